@@ -1,0 +1,8 @@
+"""Machine-checked bounds and proofs about neural circuits.
+
+The public names are listed in ``__init__.pyi``, and each is loaded when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

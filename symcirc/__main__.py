@@ -1,0 +1,3 @@
+from symcirc.cli import main
+
+main(prog_name="symcirc")

@@ -1,0 +1,1 @@
+"""Circuits built to order, each with its certificate."""

@@ -1,0 +1,1 @@
+"""Reading and writing: text, SymPy, LaTeX, ONNX, arrays and tables."""

@@ -1,0 +1,1 @@
+"""The rules of inference. A certificate names a rule as ``module.function``."""

@@ -1,0 +1,91 @@
+"""Enclosures: at a point, on a box by interval arithmetic, and on a box from its parts."""
+
+from functools import reduce
+
+from symcirc.kernel import constants
+from symcirc.kernel.claims import Enclosure, Same, Value
+from symcirc.kernel.errors import require
+from symcirc.kernel.evaluate import Balls, Intervals
+from symcirc.kernel.facts import Fact, rule
+from symcirc.kernel.graph import Node, substitute
+from symcirc.kernel.interval import Box, Interval
+from symcirc.kernel.numbers import INF, ZERO, working
+
+Point = tuple[tuple[str, Node], ...]
+
+
+def _coordinates(point: Point) -> dict[str, Node]:
+    require(len(dict(point)) == len(point), "a point names an input twice")
+    require(not any(value.inputs for _, value in point), "a coordinate is not a constant")
+    return dict(point)
+
+
+@rule
+def value(f: Node, point: Point, precision: int) -> Value:
+    """f at a point, in ball arithmetic."""
+    with working(precision):
+        balls = {name: Balls({}).walk(at) for name, at in _coordinates(point).items()}
+        return Value(f, point, Interval.around(Balls(balls).walk(f)))
+
+
+@rule
+def exact_value(f: Node, point: Point, precision: int) -> Value:
+    """f at a point, by exact substitution. The interval leaves out 0 unless the value is 0."""
+    coordinates = _coordinates(point)
+    number = substitute(f, coordinates)
+    with working(precision):
+        for at in coordinates.values():
+            Intervals({}).walk(at)
+        values = Intervals({}).walk(number)
+    if ZERO in values:
+        negative, positive = Interval(-INF, ZERO, True, True), Interval(ZERO, INF, True, True)
+        side = (Interval.point(ZERO), positive, negative)[constants.sign(number)]
+        values = values.meet(side) or side
+    return Value(f, point, values)
+
+
+@rule
+def intervals(
+    f: Node, box: Box, precision: int, known: tuple[Fact[Enclosure], ...] = ()
+) -> Enclosure:
+    """f on a box, in interval arithmetic, with any `known` enclosures of its parts on that box."""
+    require(all(box.within(fact.claim.box) for fact in known), "a premise covers too little")
+    with working(precision):
+        values = Intervals(box).walk(f, {fact.claim.f: fact.claim.values for fact in known})
+    return Enclosure(f, box, values)
+
+
+@rule
+def transfer(same: Fact[Same], enclosure: Fact[Enclosure]) -> Enclosure:
+    """f is enclosed wherever a function equal to it is."""
+    claim = enclosure.claim
+    require(same.claim.g is claim.f, "the premises are about different functions")
+    require(claim.box.within(same.claim.box), "the functions are equal on too small a box")
+    return Enclosure(same.claim.f, claim.box, claim.values)
+
+
+def covers(parts: list[Interval], whole: Interval) -> bool:
+    """Whether the intervals, taken in the order given, leave no gap in `whole`."""
+    reach, missing = whole.lower, not whole.lower_open  # All below `reach` is covered.
+    for part in parts:
+        if part.lower > reach or (part.lower == reach and part.lower_open and missing):
+            return False
+        if part.upper > reach:
+            reach, missing = part.upper, part.upper_open
+        elif part.upper == reach:
+            missing = missing and part.upper_open
+    return bool(parts) and (
+        reach > whole.upper or (reach == whole.upper and (whole.upper_open or not missing))
+    )
+
+
+@rule
+def cover(box: Box, along: str, parts: tuple[Fact[Enclosure], ...]) -> Enclosure:
+    """f on a box, from enclosures on slices that cover it, in increasing order of one input."""
+    claims = [fact.claim for fact in parts]
+    require(along in box and all(along in c.box for c in claims), "a box lacks the cut input")
+    require(covers([c.box[along] for c in claims], box[along]), "the parts leave a gap")
+    for claim in claims:
+        require(claim.f is claims[0].f, "the parts are about different functions")
+        require(box.replace(along, claim.box[along]).within(claim.box), "a part is too narrow")
+    return Enclosure(claims[0].f, box, reduce(Interval.hull, (c.values for c in claims)))
