@@ -1,0 +1,10 @@
+from .families import address as address
+from .families import conjunction as conjunction
+from .families import inner_product as inner_product
+from .families import majority as majority
+from .families import parity as parity
+from .families import point_indicator as point_indicator
+from .families import symmetric_bent as symmetric_bent
+from .families import tribes as tribes
+from .function import BooleanFunction as BooleanFunction
+from .variations import variation as variation
