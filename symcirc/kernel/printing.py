@@ -1,11 +1,13 @@
 """Formulas as text, in the syntax that `symcirc.parse` reads."""
 
+from collections.abc import Sequence
+
 from flint import fmpq
 
 from symcirc.kernel import measure
 from symcirc.kernel.gates import ATAN, EXP, LN, NAMED, Polynomial, Power, TwoPiece
 from symcirc.kernel.graph import Algebra, Apply, Input, Node, Product, Sum, X, constant, terms
-from symcirc.kernel.numbers import decimal
+from symcirc.kernel.numbers import ONE, decimal
 
 SUM, PRODUCT, POWER, ATOM = range(4)
 Text = tuple[str, int]  # the text, and how tightly it binds
@@ -73,11 +75,9 @@ class Printer(Algebra[Text]):
 
     def sum(self, node: Sum, values: list[Text]) -> Text:
         signed = []
-        for weight, arg, value in zip(node.weights, node.args, values, strict=True):
-            if _is_quarter_pi(arg):
-                weight, value = weight / 4, self.pi()
-            scaled = [value] if abs(weight) == 1 else [self.number(abs(weight)), value]
-            signed.append((weight < 0, self.multiply(scaled)))
+        for weight, arg in zip(node.weights, node.args, strict=True):
+            factors = arg.args if isinstance(arg, Product) else (arg,)
+            signed.append((weight < 0, self.term(abs(weight), factors)))
         if node.offset or not signed:
             first = bool(signed) and signed[0][0] and node.offset > 0
             signed.insert(
@@ -112,14 +112,24 @@ class Printer(Algebra[Text]):
         return self.call(gate.kind, *shown, value[0])
 
     def product(self, node: Product, values: list[Text]) -> Text:
+        return self.term(ONE, node.args)
+
+    def term(self, weight: fmpq, factors: Sequence[Node]) -> Text:
+        """A non-negative multiple of a product, with its reciprocals gathered under one bar."""
         above, below = [], []
-        for arg, value in zip(node.args, values, strict=True):
-            if isinstance(arg, Apply) and isinstance(arg.gate, Power) and arg.gate.integer == -1:
+        for arg in factors:
+            if _is_quarter_pi(arg):
+                weight /= 4
+                above.append(self.pi())
+            elif isinstance(arg, Apply) and isinstance(arg.gate, Power) and arg.gate.integer == -1:
                 below.append(self.show(arg.args[0]))
             else:
-                above.append(value)
+                above.append(self.show(arg))
+        if below and not above and weight.q == 1:
+            return self.quotient(self.number(weight), self.multiply(below))
         result = self.multiply(above or [("1", ATOM)])
-        return self.quotient(result, self.multiply(below)) if below else result
+        result = self.quotient(result, self.multiply(below)) if below else result
+        return result if weight == 1 else self.multiply([self.number(weight), result])
 
     def walk(self, root: Node, known: dict[Node, Text] | None = None) -> Text:
         outer = getattr(self, "_known", {})
