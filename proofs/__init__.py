@@ -1,0 +1,1 @@
+"""The statements of two papers, each in its own package. ``pytest proofs/`` certifies them."""

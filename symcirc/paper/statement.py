@@ -1,0 +1,126 @@
+"""One statement of a paper, and running it."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal
+
+from symcirc.kernel.certificate import Certificate
+from symcirc.kernel.claims import Claim, Verdict
+from symcirc.kernel.errors import InputError
+from symcirc.kernel.facts import Fact
+from symcirc.kernel.rules.statement import Part, statement
+from symcirc.paper import sources
+from symcirc.paper.cases import cases
+from symcirc.paper.outcome import Outcome
+from symcirc.paper.parts import Picture, understood
+from symcirc.paper.tighten import tightened
+
+if TYPE_CHECKING:
+    from symcirc.paper.paper import Paper
+
+Function = Callable[..., Iterable[Any]]
+
+
+def slug(text: str) -> str:
+    """A name for a file, a page or a test."""
+    return "_".join(re.findall("[a-z0-9]+", text.lower()))[:80] or "statement"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Statement:
+    """What the decorators of a `Paper` make of a function."""
+
+    paper: "Paper"
+    name: str
+    function: Function
+    kind: Literal["statement", "erratum", "argument"] = "statement"
+    title: str = ""
+    uses: tuple[str, ...] = ()
+    after: str = ""
+    repair: str = ""
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}: {self.name}>"
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Iterable[Any]:
+        """What the function yields at one instance."""
+        return self.function(*args, **kwargs)
+
+    @property
+    def key(self) -> str:
+        """The name of its test, its certificate and its page."""
+        kind = "" if self.kind == "statement" else f"{self.kind}-"
+        return f"{slug(self.name)}-{kind}{slug(self.function.__name__)}"
+
+    @property
+    def text(self) -> str:
+        """The statement in words."""
+        return inspect.cleandoc(self.function.__doc__ or "")
+
+    @property
+    def arguments(self) -> list["Statement"]:
+        """The general proofs that have been written for it."""
+        found = [s for s in self.paper.written if s.kind == "argument"]
+        return sorted((s for s in found if self.paper.target(s) is self), key=lambda s: s.key)
+
+    @property
+    def source(self) -> str:
+        """A hash of the files that define it. A certificate with another hash is stale."""
+        return sources.digest(s.function for s in (self, *self.arguments))
+
+    def run(self, *, thorough: bool = False, tighten: bool = False) -> Outcome:
+        """Check every instance, up to the first that fails.
+
+        With `tighten`, the first bound is moved past what was measured, so that the outcome must
+        fail. If nothing in the statement can be tightened, it passes as usual.
+        """
+        parts: dict[object, Part] = {}
+        facts: list[Fact[Claim]] = []
+        pictures: dict[str, Picture] = {}
+        for part, item in self._yielded(thorough, pictures):
+            if item is None:
+                parts[part] = part
+            else:
+                fact = (tighten and part.role == "claim" and tightened(item.fact)) or item.fact
+                parts[len(facts)] = part
+                facts.append(fact)
+                printed = self.kind == "erratum" and part.role == "claim"
+                if fact.claim.verdict is not (Verdict.REFUTED if printed else Verdict.PROVED):
+                    break
+        erratum, listed = self.kind == "erratum", tuple(parts.values())
+        joined = statement(self.name, self.text, erratum, self.source, listed, tuple(facts))
+        return Outcome(Certificate(joined), tuple(pictures.values()))
+
+    def _yielded(
+        self, thorough: bool, pictures: dict[str, Picture]
+    ) -> Iterator[tuple[Part, Certificate | None]]:
+        for member in (self, *self.arguments):
+            general = member.kind == "argument"
+            if re.search("[\a\b\f\r\v]", member.function.__doc__ or ""):
+                raise InputError(
+                    f'{member.name}: a docstring with backslashes must start with r"""'
+                )
+            empty = True
+            for case, arguments in cases(member.function, thorough):
+                for item in map(understood, member._called(arguments)):
+                    if isinstance(item, Picture):
+                        pictures[item.caption] = replace(item, case=case)
+                        continue
+                    empty, where = False, case if item.certificate else ""
+                    yield Part(item.role, item.text, where, general, item.trivial), item.certificate
+            if empty:
+                raise InputError(f"{member.name} yields nothing, so nothing was checked")
+
+    def _called(self, arguments: dict[str, Any]) -> Iterable[Any]:
+        try:
+            inspect.signature(self.function).bind(**arguments)
+        except TypeError as error:
+            raise InputError(
+                f"{self.name}: @instances and the function disagree: {error}"
+            ) from None
+        items = self.function(**arguments)
+        if not isinstance(items, Iterator):
+            raise InputError(f'{self.name} yields nothing: write yield "label", claim')
+        return items
