@@ -17,6 +17,7 @@ from symcirc.kernel.gates.piecewise import (
 )
 from symcirc.kernel.gates.power import Power
 from symcirc.kernel.gates.sigmoidal import ERF, SIGMOID, TANH
+from symcirc.kernel.gates.symbolic import FLOOR
 
 NAMED: dict[str, Gate] = {
     gate.name: gate
@@ -37,6 +38,7 @@ __all__ = [
     "ERF",
     "EXP",
     "FACTORIAL",
+    "FLOOR",
     "KINDS",
     "LN",
     "LOG2",

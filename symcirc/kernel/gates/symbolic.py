@@ -1,0 +1,174 @@
+"""The floor, arbitrary functions, and sums and products with symbolic limits.
+
+A gate takes one real number, so several arguments travel as one: the code of (u_0, ..., u_k) is
+slot_0(u_0) + ... + slot_k(u_k). Here slot_j(u) writes the binary digits of sigmoid(u) into decimal
+places that no other slot uses, so that the code determines the arguments. Nothing computes with
+codes; only the laws in `symcirc.kernel.laws` speak of these gates.
+"""
+
+from collections.abc import Sequence
+from itertools import chain, count
+from typing import TYPE_CHECKING, Self
+
+from flint import fmpq
+
+from symcirc.kernel.errors import Rejected, SymcircError, require
+from symcirc.kernel.gates.base import Gate
+from symcirc.kernel.graph import (
+    Apply,
+    Input,
+    Node,
+    affine,
+    constant,
+    order,
+    substitute,
+    terms,
+    variable,
+)
+from symcirc.kernel.interval import Interval
+from symcirc.kernel.limits import Limit
+from symcirc.kernel.numbers import ONE
+
+if TYPE_CHECKING:
+    from symcirc.kernel.printing import Printer, Text
+
+ARITY = Limit("arguments of an arbitrary function, or parameters of a symbolic sum", 64)
+
+
+class Floor(Gate):
+    """The largest integer that is at most u."""
+
+    kind = sympy = "floor"
+
+    def fold(self, arg: Node) -> Node | None:
+        return None if arg.rational is None else constant(fmpq(arg.rational.floor()))
+
+    def enclose(self, u: Interval) -> Interval:
+        lower, upper = (fmpq(e.floor()) if isinstance(e, fmpq) else e for e in (u.lower, u.upper))
+        return Interval(lower, upper)
+
+
+FLOOR = Floor()
+
+
+class Opaque(Gate):
+    """A gate with no numerical value."""
+
+    def enclose(self, u: Interval) -> Interval:
+        raise Rejected(f"{self.name} has no numerical value")
+
+    def spelled(self, printer: "Printer", node: Node, value: "Text") -> "Text":
+        """The gate applied to an argument whose text is `value`."""
+        try:
+            return self._spelled(printer, node, arguments(node))
+        except SymcircError:
+            return printer.call("malformed", value[0])
+
+    def _spelled(self, printer: "Printer", node: Node, args: list[Node]) -> "Text":
+        return printer.call(f"{self.kind}{self.numbers[0]}", printer.show(args[0])[0])
+
+
+def _count(number: fmpq) -> int:
+    require(number.q == 1 and number >= 0, "a count of arguments is malformed")
+    ARITY.check(int(number.p))
+    return int(number.p)
+
+
+class Slot(Opaque):
+    kind = "slot"
+
+    @classmethod
+    def restore(cls, numbers: Sequence[fmpq], formulas: Sequence[Node]) -> Self:
+        [place], [] = numbers, formulas
+        return cls([fmpq(_count(place))])
+
+
+def packed(args: Sequence[Node]) -> Node:
+    """The code of some arguments. One argument is its own code."""
+    if len(args) == 1:
+        return args[0]
+    return affine((ONE, Slot([fmpq(place)])(arg)) for place, arg in enumerate(args))
+
+
+def unpacked(code: Node, arity: int) -> list[Node]:
+    """The arguments with this code."""
+    args = [code] if arity == 1 else [a for _, slot in terms(code)[0] for a in slot.args]
+    require(len(args) == arity and packed(args) is code, "a list of arguments is malformed")
+    return args
+
+
+class Arbitrary(Opaque):
+    """Any real function of `arity` real arguments: a claim about it is a claim about them all."""
+
+    kind = "arbitrary"
+
+    def __init__(self, symbol: Node, arity: int) -> None:
+        require(isinstance(symbol, Input) and arity > 0, "a function needs a name and an argument")
+        self.arity = _count(fmpq(arity))
+        super().__init__([fmpq(arity)], [symbol])
+
+    @classmethod
+    def restore(cls, numbers: Sequence[fmpq], formulas: Sequence[Node]) -> Self:
+        [arity], [symbol] = numbers, formulas
+        return cls(symbol, _count(arity))
+
+    @property
+    def name(self) -> str:
+        return f"{self.formulas[0]}[]"
+
+    def _spelled(self, printer: "Printer", node: Node, args: list[Node]) -> "Text":
+        """With square brackets, so that no name can pass for a known function."""
+        symbol, binding = printer.walk(self.formulas[0])
+        return f"{symbol}[{', '.join(printer.show(arg)[0] for arg in args)}]", binding
+
+
+class Range(Opaque):
+    """The sum, or product, of body(x0, x1, ..., xk) over the integers x0 from a to b.
+
+    The arguments are a, b, x1, ..., xk. It is defined where each of its terms is.
+    """
+
+    kind = "range"
+
+    def __init__(self, multiply: bool, parameters: int, body: Node) -> None:
+        self.multiply, self.body, self.total = multiply, body, body.total
+        self.arity = _count(fmpq(parameters + 2))
+        self.names = [f"x{place}" for place in range(parameters + 1)]
+        require(body.inputs <= set(self.names), "the term of a sum has a stray variable")
+        super().__init__([fmpq(int(multiply)), fmpq(parameters)], [body])
+        nodes = order(body)
+        self._nest([node.gate for node in nodes if isinstance(node, Apply)], len(nodes))
+
+    @classmethod
+    def restore(cls, numbers: Sequence[fmpq], formulas: Sequence[Node]) -> Self:
+        [multiply, parameters], [body] = numbers, formulas
+        return cls(multiply != 0, _count(parameters), body)
+
+    @property
+    def name(self) -> str:
+        return "product" if self.multiply else "sum"
+
+    def term(self, index: Node, parameters: Sequence[Node]) -> Node:
+        return substitute(self.body, dict(zip(self.names, (index, *parameters), strict=True)))
+
+    def _spelled(self, printer: "Printer", node: Node, args: list[Node]) -> "Text":
+        first, last, *parameters = args
+        names = chain("ijkl", (f"i{number}" for number in count()))
+        index = variable(next(name for name in names if name not in node.inputs))
+        parts = self.term(index, parameters), index, first, last
+        return printer.call(self.name, *(printer.show(part)[0] for part in parts))
+
+
+def over(body: Node, index: str, first: Node, last: Node, multiply: bool = False) -> Node:
+    """The sum, or product, of `body` over the integers `index` from `first` to `last`."""
+    free = sorted(body.inputs - {index})
+    renamed = {name: variable(f"x{place}") for place, name in enumerate([index, *free])}
+    gate = Range(multiply, len(free), substitute(body, renamed))
+    return gate(packed([first, last, *map(variable, free)]))
+
+
+def arguments(node: Node) -> list[Node]:
+    """The arguments of a gate, unpacked."""
+    if isinstance(node, Apply) and isinstance(node.gate, Arbitrary | Range):
+        return unpacked(node.args[0], node.gate.arity)
+    return list(node.args)

@@ -1,0 +1,119 @@
+"""Where the steps of an argument come from: laws, and polynomial witnesses."""
+
+from collections import Counter
+from functools import reduce
+from typing import Literal
+
+from msgspec import Struct
+
+from symcirc.kernel.claims import Relation
+from symcirc.kernel.errors import Rejected, require
+from symcirc.kernel.facts import Fact, rule
+from symcirc.kernel.gates import Power
+from symcirc.kernel.gates.symbolic import FLOOR
+from symcirc.kernel.graph import Apply, Node, Product, Sum, order, substitute, variable
+from symcirc.kernel.laws import NAMED_LAWS, gate_laws
+from symcirc.kernel.limits import Limit
+from symcirc.kernel.logic import Clause, Sequent, defined, whole
+from symcirc.kernel.numbers import ONE
+from symcirc.kernel.ring import Ring
+from symcirc.kernel.rules.deduce import follows, plain
+
+FACTORS = Limit("factors in all the terms of a witness", 100_000)
+
+
+@rule
+def law(name: str) -> Sequent:
+    """One of the laws in `symcirc.kernel.laws.NAMED_LAWS`."""
+    require(name in NAMED_LAWS, "there is no such law")
+    return Sequent(NAMED_LAWS[name])
+
+
+@rule
+def gate_law(term: Node, number: int) -> Sequent:
+    """One of the laws that `symcirc.kernel.laws.gate_laws` lists for the outermost gate."""
+    laws = gate_laws(term) if isinstance(term, Apply) else []
+    require(0 <= number < len(laws), "there is no such law")
+    return Sequent(laws[number])
+
+
+@rule
+def congruence(term: Node, name: str, value: Node) -> Sequent:
+    """When a variable equals a value and a term is defined, the value may replace it there."""
+    hypotheses = Relation(variable(name), "==", value), defined(term)
+    return Sequent(Clause(Relation(term, "==", substitute(term, {name: value})), hypotheses))
+
+
+def _integer_parts(node: Node) -> tuple[Node, ...] | None:
+    if isinstance(node, Sum):
+        return node.args if all(q.q == 1 for q in (node.offset, *node.weights)) else None
+    power = isinstance(node, Apply) and isinstance(node.gate, Power) and node.gate.total
+    return node.args if power or isinstance(node, Product) else None
+
+
+@rule
+def integer(term: Node) -> Sequent:
+    """Integer combinations, products and natural powers of integers are integers.
+
+    Each largest part of another form gives a hypothesis: that it is an integer, or, if it is a
+    floor, that it is defined.
+    """
+    nodes = order(term, below=lambda node: _integer_parts(node) or ())
+    hypotheses = [
+        defined(node) if isinstance(node, Apply) and node.gate == FLOOR else whole(node)
+        for node in nodes
+        if _integer_parts(node) is None
+    ]
+    return follows(Clause(whole(term), tuple(hypotheses)))
+
+
+class Term(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """scale * root^2 * the margins of some relations, which `factors` gives by number."""
+
+    scale: Node
+    factors: tuple[int, ...]
+    root: Node | None = None
+
+
+def _sign(term: Term, signs: list[str]) -> Literal["zero", "positive", "nonnegative", "nonzero"]:
+    require(all(0 <= n < len(signs) for n in term.factors), "a factor names no relation")
+    counted = [(signs[number], count) for number, count in Counter(term.factors).items()]
+    if any(sign == "==" for sign, _ in counted):
+        return "zero"
+    scale = term.scale.rational
+    require(scale is not None and scale > 0, "a scale is not a positive rational")
+    nonzero = term.root is None and all(sign not in ("<=", ">=") for sign, _ in counted)
+    if all(sign != "!=" or count % 2 == 0 for sign, count in counted):
+        return "positive" if nonzero else "nonnegative"
+    require(nonzero, "a term has no known sign")
+    return "nonzero"
+
+
+@rule
+def combine(
+    relation: Relation, premises: tuple[Fact[Sequent], ...], witness: tuple[Term, ...]
+) -> Sequent:
+    """A relation whose negation contradicts the premises, by a polynomial identity.
+
+    Relation 0 is the negation, and the premises are numbered from 1. The margin of a relation is
+    its larger side less its smaller, or the left less the right. The terms of the witness add up
+    to the zero polynomial, yet by the signs of the margins their sum is not zero: leaving out the
+    terms with an equation as a factor, either none is negative and one is positive, or just one
+    is left and it is not zero. Each gate of the relation that may be undefined occurs in a premise.
+    """
+    FACTORS.check(len(premises) + sum(1 + len(term.factors) for term in witness))
+    relations = [relation.negated(), *map(plain, premises)]
+    signs = [r.sign for r in relations]
+    kinds = [kind for term in witness if (kind := _sign(term, signs)) != "zero"]
+    if kinds != ["nonzero"] and ("nonzero" in kinds or "positive" not in kinds):
+        raise Rejected("the witness gives no contradiction")
+    margins = [r.margin for r in relations]
+    ring = Ring([*margins, *(n for t in witness for n in (t.scale, t.root) if n is not None)])
+    require(ring.partial(margins[0]) <= ring.partial(*margins[1:]), "a term may be undefined")
+    products = []
+    for term in witness:
+        nodes = [term.scale, *(margins[number] for number in term.factors)]
+        nodes += [] if term.root is None else [term.root] * 2
+        products.append((ONE, reduce(ring.times, (ring.values[node] for node in nodes))))
+    require(ring.sum(products).poly.is_zero(), "the terms of the witness do not cancel")
+    return follows(Clause(relation), premises)
