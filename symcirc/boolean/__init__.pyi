@@ -8,3 +8,6 @@ from .families import symmetric_bent as symmetric_bent
 from .families import tribes as tribes
 from .function import BooleanFunction as BooleanFunction
 from .variations import variation as variation
+from .hadamard import HadamardMatrix as HadamardMatrix
+from .hadamard import lindsey as lindsey
+from .trees import DecisionTree as DecisionTree

@@ -10,7 +10,9 @@ from flint import fmpq, fmpz
 from symcirc.kernel import walsh
 from symcirc.kernel.claims import Phrase, Worded, joined
 from symcirc.kernel.errors import require
+from symcirc.kernel.graph import Node, constant
 from symcirc.kernel.limits import BITS, Limit
+from symcirc.kernel.numbers import HALF, power_of_two
 from symcirc.kernel.walsh import Integers, holding, peak
 
 TABLE = Limit("variables in a truth table", 28)
@@ -64,7 +66,7 @@ class CubeFunction(Worded, frozen=True):
             numerators, denominator = numerators // common, denominator // common
         top = peak(numerators)
         if top == 1 and numerators.all():
-            bits, data = 1, np.packbits(numerators < 0, bitorder="little").tobytes()
+            bits, data = 1, walsh.pack_signs(numerators)
         elif top < 1 << 63:
             kind = walsh.narrowest(top)
             bits, data = 8 * kind.itemsize, numerators.astype(kind, copy=False).tobytes()
@@ -89,9 +91,7 @@ class CubeFunction(Worded, frozen=True):
     def numerators(self) -> Integers:
         """The stored integers. Their type may be narrow: use `holding` before arithmetic."""
         if self.bits == 1:
-            packed = np.frombuffer(self.data, np.uint8)
-            signs = np.unpackbits(packed, count=self.entries, bitorder="little").view(np.int8)
-            return np.bitwise_or(np.negative(signs, out=signs), 1, out=signs)
+            return walsh.unpack_signs(self.data, self.entries)
         size, data = self.bits // 8, self.data
         if size <= 8:
             return np.frombuffer(data, f"<i{size}")
@@ -193,7 +193,7 @@ class CubeFunction(Worded, frozen=True):
 
 def fingerprint(data: bytes) -> str:
     """The start of a SHA-256 hash, by which a claim names an object too long to print."""
-    return hashlib.sha256(data).hexdigest()[:16]
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def cleared(values: Sequence[fmpq]) -> tuple[Integers, int]:
@@ -204,3 +204,8 @@ def cleared(values: Sequence[fmpq]) -> tuple[Integers, int]:
         BITS.check(denominator.bit_length())
         affordable(len(values), denominator)
     return np.array([int((v * denominator).p) for v in values], object), denominator
+
+
+def root_of_size(d: int) -> Node:
+    """2^(d/2), exactly: the l2 norm of a function with values +1 and -1."""
+    return constant(2 ** (d % 2)) ** HALF * power_of_two(d // 2)

@@ -46,6 +46,20 @@ def dot(a: Integers, b: Integers) -> int:
     return sum(int(a[part].astype(kind) @ b[part].astype(kind)) for part in parts)
 
 
+def pack_signs(a: Integers) -> bytes:
+    """One bit for each entry, least significant first, set if the entry is negative."""
+    return np.packbits(a < 0, bitorder="little").tobytes()
+
+
+def unpack_signs(data: bytes, count: int) -> Integers:
+    """+1 for each clear bit, and -1 for each set bit."""
+    bits = np.unpackbits(np.frombuffer(data, np.uint8), count=count, bitorder="little")
+    signs: Integers = bits.view(np.int8)
+    signs *= -2
+    signs += 1
+    return signs
+
+
 def weights(d: int) -> Integers:
     """The number of ones in each of 0, ..., 2^d - 1."""
     result = np.zeros(1 << d, np.int8)

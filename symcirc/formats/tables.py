@@ -1,0 +1,202 @@
+"""Truth tables and matrices of signs in text files, as people and spreadsheets save them."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symcirc.formats import values
+from symcirc.kernel import files
+from symcirc.kernel.errors import InputError
+
+_TYPED = str.maketrans(
+    dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("\u00a0\u202f\u2009", " ") | {"\ufeff": None}
+)
+_NUMBER = re.compile(r"[-+]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?|[0-9]+/[0-9]+)")
+_GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_SIGNS = re.compile(r"[-+]+")
+_HEX = re.compile(r"0[xX][0-9a-fA-F]+")
+_NUMBERED = re.compile(r"(\D*?)[ _]?([0-9]+)")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put the place in front of the message of any error in the input."""
+    try:
+        yield
+    except InputError as error:
+        if str(place) in str(error):
+            raise
+        raise type(error)(f"{place}: {error}") from None
+
+
+def text(path: files.PathLike) -> str:
+    try:
+        content = files.read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        content = "\0"
+    if "\0" in content:
+        raise InputError("this is not UTF-8 text; save it as UTF-8 text or CSV")
+    return content
+
+
+def _is_data(cell: str) -> bool:
+    return any(pattern.fullmatch(cell) for pattern in (_NUMBER, _SIGNS, _HEX))
+
+
+def _rows(content: str) -> tuple[list[str], list[Row]]:
+    """The last row of headings, and the rows of data. Titles, comments and blank rows go."""
+    lines = [
+        (number, line)
+        for number, line in enumerate(content.translate(_TYPED).splitlines(), 1)
+        if line.strip(' \t;,"|') and not line.lstrip(' "').startswith("#")
+    ]
+    sample = lines[len(lines) // 2][1].strip() + lines[-1][1].strip() if lines else ""
+    mark = next((mark for mark in ";\t|," if mark in sample), None)
+    headings, rows = list[str](), list[Row]()
+    for number, line in lines:
+        if mark and '"' in line:
+            try:
+                cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+            except csv.Error as error:
+                raise InputError(f"line {number}: {error}") from None
+        else:
+            cells = line.split(mark) if mark else line.replace('"', " ").split()
+        cells = [cell.strip() for cell in cells] if mark else cells
+        while cells and not cells[-1]:
+            cells.pop()
+        if rows or all(_is_data(cell) for cell in cells if cell):
+            rows.append(Row(number, cells))
+        elif any(map(str.isalpha, line)) and 2 * sum(map(_is_data, cells)) <= len(cells):
+            headings = cells if any(map(str.isalpha, "".join(cells))) else headings
+        elif any(map(str.isalnum, line)):
+            rows.append(Row(number, cells))
+    if not rows:
+        raise InputError("there are no rows of numbers")
+    indent = min(next((j for j, cell in enumerate(row.cells) if cell), 0) for row in rows)
+    return headings[indent:], [Row(n, cells[indent:]) for n, cells in rows] if indent else rows
+
+
+def _same_width(rows: list[Row]) -> int:
+    width = len(rows[len(rows) // 2].cells)
+    for line, cells in rows:
+        if len(cells) != width:
+            raise InputError(f"line {line} has {len(cells)} entries, and other lines have {width}")
+    return width
+
+
+class _Numbers(dict[str, fmpq]):
+    """The value of each cell, worked out once. A decimal comma must not be open to doubt."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        commas = any("," in cell for row in rows for cell in row.cells)
+        for line, cells in rows:
+            for cell in cells:
+                if cell not in self:
+                    with naming(f"line {line}"):
+                        self[cell] = self._read(cell, commas)
+
+    @staticmethod
+    def _read(cell: str, commas: bool) -> fmpq:
+        if cell in ("+", "-"):
+            return fmpq(int(cell + "1"))
+        if not _NUMBER.fullmatch(cell):
+            raise InputError(f"{cell[:40]!r} is not a number" if cell else "an entry is missing")
+        if commas and _GROUPED.fullmatch(cell):
+            raise InputError(
+                f"{cell} may be a decimal or have a thousands mark; write it as a fraction, "
+                "or use decimal points and no thousands marks"
+            )
+        return values.number(cell.replace(",", ".").lstrip("+"))
+
+
+def hex_bits(digits: str) -> list[int]:
+    """The bits of a hexadecimal number, least significant first, four for each digit."""
+    digits = "".join(digits.split()).lower().removeprefix("0x")
+    if wrong := re.search("[^0-9a-f]|^$", digits):
+        raise InputError(f"{wrong[0]!r} at place {wrong.start() + 1} is no hexadecimal digit")
+    return [int(bit) for bit in reversed(f"{int(digits, 16):0{4 * len(digits)}b}")]
+
+
+def sign_rows(content: str) -> list[list[int]]:
+    """The rows of a matrix, written as 1 and -1 or as + and -."""
+    _, rows = _rows(content)
+    rows = [
+        Row(line, list(marks) if _SIGNS.fullmatch(marks := "".join(cells)) else cells)
+        for line, cells in rows
+    ]
+    numbers = _Numbers(rows)
+    _same_width(rows)
+    signs = {cell: int(value.p) for cell, value in numbers.items() if abs(value) == 1}
+    for line, cells in rows:
+        if wrong := [cell for cell in cells if cell not in signs]:
+            raise InputError(f"line {line} holds {wrong[0][:20]}; write 1 and -1, or + and -")
+    return [[signs[cell] for cell in cells] for _, cells in rows]
+
+
+def truth_table(content: str) -> list[fmpq]:
+    """The values of a function, in the order of their indices; see `BooleanFunction.read`."""
+    headings, rows = _rows(content)
+    if len(rows) == 1 and len(rows[0].cells) == 1:
+        line, [word] = rows[0]
+        if _HEX.fullmatch(word):
+            return [fmpq(bit) for bit in hex_bits(word)]
+        if not re.fullmatch("[01]{2,}|[-+]{2,}", word):
+            raise InputError(f"line {line} is the only row, and {word[:20]!r} is not a table")
+        rows = [Row(line, list(word))]
+    numbers, width = _Numbers(rows), _same_width(rows)
+    if len(rows) == 1 or width == 1:
+        return [numbers[cell] for _, cells in rows for cell in cells]
+    found: dict[int, Row] = {}
+    d, indices = _indices(headings if len(headings) == width else [], rows, numbers)
+    for index, row in zip(indices, rows, strict=True):
+        if found.setdefault(index, row) is not row:
+            raise InputError(f"line {row.line} repeats the point of line {found[index].line}")
+    if len(found) != 1 << d:
+        index = next(i for i in range(len(found) + 1) if i not in found)
+        point = ", ".join(str(index >> i & 1) for i in range(d))
+        raise InputError(f"{d} input columns need 2^{d} rows, and none has the point ({point})")
+    return [numbers[found[index].cells[-1]] for index in range(1 << d)]
+
+
+def _indices(headings: list[str], rows: list[Row], numbers: _Numbers) -> tuple[int, list[int]]:
+    """The dimension, and the index of the point that each row gives before its value."""
+    points = [cells[:-1] for _, cells in rows]
+    if len(points[0]) == 1 and len(rows) > 2:
+        words, d = [word for [word] in points], (len(rows) - 1).bit_length()
+        if all(re.fullmatch(f"[01]{{{d}}}", word) for word in words):
+            return d, [int(word[::-1], 2) for word in words]
+        if headings and set(words) <= set(map(str, range(1 << d))):
+            return d, list(map(int, words))
+        raise InputError(
+            f"the first of two columns must hold strings of {d} bits, or indices from 0 under a "
+            "row of headings; a single column needs decimal points, not commas"
+        )
+    places = _places(headings[:-1]) or range(len(points[0]))
+    bits = {cell: int(value.p) for cell, value in numbers.items() if value in (0, 1)}
+    for (line, _), point in zip(rows, points, strict=True):
+        if wrong := [cell for cell in point if cell not in bits]:
+            raise InputError(
+                f"line {line} has {wrong[0][:20]} as an input; each row must be the bits of a "
+                "point, as 0 and 1, and then its value"
+            )
+    return len(places), [sum(bits[c] << i for c, i in zip(p, places, strict=True)) for p in points]
+
+
+def _places(names: list[str]) -> list[int] | None:
+    """Which bit each column gives, if the headings are one name with numbers, such as x2 x1 x0."""
+    parts = [match for name in names if (match := _NUMBERED.fullmatch(name.lower()))]
+    if len(parts) != len(names) or len({match[1] for match in parts}) != 1:
+        return None
+    numbers = [int(match[2][:20]) for match in parts]
+    if len(set(numbers)) != len(numbers):
+        raise InputError("two columns have the same heading")
+    return [sorted(numbers).index(number) for number in numbers]
