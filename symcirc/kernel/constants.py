@@ -4,12 +4,18 @@ from math import lcm, prod
 
 from flint import fmpq
 
+from symcirc.kernel.algebraic import sign_at
 from symcirc.kernel.errors import LimitError, Rejected
 from symcirc.kernel.evaluate import Intervals, unfold
-from symcirc.kernel.gates import ABS, LN, LOG2, Power
-from symcirc.kernel.graph import Algebra, Apply, Input, Node, Product, Sum, order, terms
+from symcirc.kernel.gates import ABS, LN, LOG2, Algebraic, Power
+from symcirc.kernel.gates.algebraic import real_value
+from symcirc.kernel.graph import Algebra, Apply, Input, Node, Product, Rebuild, Sum, X, order, terms
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.numbers import ONE, ZERO, power, power_of_two, working
+from symcirc.kernel.piecewise import After
+from symcirc.kernel.propagate import propagate
+from symcirc.kernel.ratios import parts
+from symcirc.kernel.work import Meter
 
 _LADDER = (64, 256, 1 << 10, 1 << 12, 1 << 14, 1 << 16)
 
@@ -20,6 +26,8 @@ def sign(f: Node) -> int:
         return (value > 0) - (value < 0)
     gap, failure = None, Rejected("a constant is too close to zero to tell its sign")
     for precision in _LADDER:
+        if precision == _LADDER[1] and (known := _in_number_field(f)) is not None:
+            return known
         try:
             with working(precision):
                 enclosure = Intervals({}).walk(f)
@@ -36,6 +44,20 @@ def sign(f: Node) -> int:
         if not gap and precision >= 1 << 14:
             break
     raise failure
+
+
+def _in_number_field(f: Node) -> int | None:
+    """The sign, if f is a piecewise rational function of one algebraic constant."""
+    roots = [node for node in order(f) if isinstance(node, Apply) and real_value(node) is not None]
+    if f.inputs or len(roots) != 1 or (x := real_value(roots[0])) is None:
+        return None
+    try:
+        above, below = parts(
+            propagate(Rebuild().walk(f, {roots[0]: X}), "x", x, After(x), Meter()).at(x)
+        )
+        return sign_at(above, x) * sign_at(below, x)
+    except (Rejected, LimitError):
+        return None
 
 
 def _logarithms_cancel(f: Node) -> bool:
@@ -77,6 +99,8 @@ class _Heights(Algebra[tuple[int, int]]):
     def gate(self, node: Apply, value: tuple[int, int]) -> tuple[int, int]:
         if node.gate == ABS:
             return value
+        if isinstance(node.gate, Algebraic):  # L is the leading coefficient; |U| <= 2 max |c_k|.
+            return node.gate.root.of.bits + 1, node.gate.root.of.bits
         if not isinstance(node.gate, Power) or (q := node.gate.rational) is None:
             raise Rejected("not a radical expression")
         (u, low), k, n = value, int(q.q), int(q.p)
@@ -94,7 +118,8 @@ def _separation(f: Node) -> fmpq | None:
         u, low = _Heights().walk(f)
     except Rejected:
         return None
-    roots = [n.gate for n in order(f) if isinstance(n, Apply) and isinstance(n.gate, Power)]
-    degree = prod(int(gate.rational.q) for gate in roots if gate.rational is not None)
+    gates = [node.gate for node in order(f) if isinstance(node, Apply)]
+    degree = prod(int(g.rational.q) for g in gates if isinstance(g, Power) and g.rational)
+    degree *= prod(g.root.of.degree for g in gates if isinstance(g, Algebraic))
     bits = (degree - 1) * u + low
     return power_of_two(-bits) if bits < _LADDER[-1] else None

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from flint import fmpq, fmpz
 
-from symcirc.kernel.gates import Gate, Polynomial, TwoPiece
+from symcirc.kernel.gates import AlgebraicSpline, Gate, Polynomial, TwoPiece
 from symcirc.kernel.graph import Apply, Node, Product, Sum, order
 from symcirc.kernel.numbers import height as rational_height
 
@@ -41,7 +41,7 @@ def numbers(f: Node) -> Iterator[fmpq]:
         if isinstance(node, Sum):
             yield node.offset
             yield from node.weights
-        elif isinstance(node, Apply) and isinstance(node.gate, TwoPiece):
+        elif isinstance(node, Apply) and isinstance(node.gate, TwoPiece | AlgebraicSpline):
             yield from (*node.gate.left.numbers, *node.gate.right.numbers)
         elif isinstance(node, Apply) and isinstance(node.gate, Polynomial):
             yield from node.gate.numbers

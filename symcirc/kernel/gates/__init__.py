@@ -1,5 +1,6 @@
 """The gate functions. Each is defined in one place: domain, enclosure, series and derivative."""
 
+from symcirc.kernel.gates.algebraic import Algebraic, AlgebraicSpline
 from symcirc.kernel.gates.base import KINDS, Gate
 from symcirc.kernel.gates.circular import ASIN, ATAN, COS, PI, SIN, TAN
 from symcirc.kernel.gates.exponential import EXP, FACTORIAL, LN, LOG2
@@ -16,6 +17,7 @@ from symcirc.kernel.gates.piecewise import (
     polynomial,
 )
 from symcirc.kernel.gates.power import Power
+from symcirc.kernel.gates.remainder import Remainder
 from symcirc.kernel.gates.sigmoidal import ERF, SIGMOID, TANH
 from symcirc.kernel.gates.symbolic import FLOOR
 
@@ -51,10 +53,13 @@ __all__ = [
     "TAN",
     "TANH",
     "THRESHOLD",
+    "Algebraic",
+    "AlgebraicSpline",
     "Formula",
     "Gate",
     "Polynomial",
     "Power",
+    "Remainder",
     "TwoPiece",
     "gate_of",
     "maximum",

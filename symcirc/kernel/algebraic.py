@@ -1,0 +1,239 @@
+"""Real algebraic numbers: a square-free polynomial, and a rational interval with one root of it.
+
+The interval narrows as questions are asked. No answer depends on how far it has narrowed.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from operator import eq, ge, gt, le, lt
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz, fmpz_poly
+
+from symcirc.kernel.interval import Interval
+from symcirc.kernel.limits import PRECISION
+from symcirc.kernel.numbers import ZERO, Infinity, decimal, power_of_two, working
+from symcirc.kernel.work import Meter
+
+if TYPE_CHECKING:
+    from symcirc.kernel.graph import Node
+
+
+def signum(number: fmpq | fmpz) -> int:
+    return 1 if number > 0 else -1 if number else 0
+
+
+class Squarefree:
+    """An integer polynomial with no repeated root, and what its roots share."""
+
+    def __init__(self, poly: fmpz_poly) -> None:
+        self.poly, self.degree, self.bits = poly, poly.degree(), poly.height_bits()
+        self._factors: list[Squarefree] | None = None
+
+    @cached_property
+    def balls(self) -> tuple[arb_poly, arb_poly]:
+        """The polynomial and its derivative, with exact coefficients."""
+        exact = [
+            arb_poly([arb(c) for c in p.coeffs()]) for p in (self.poly, self.poly.derivative())
+        ]
+        return exact[0], exact[1]
+
+    def sign(self, at: fmpq) -> int:
+        return signum(self.poly(at))
+
+    def factors(self, meter: Meter) -> list["Squarefree"]:
+        """The irreducible factors: primitive, with positive leading coefficients."""
+        if self._factors is None:
+            meter.spend(self.degree**3 // 32)
+            meter.shift(self.degree, 16 * self.bits)
+            factors = [Squarefree(factor) for factor, _ in self.poly.factor()[1]]
+            for factor in factors:
+                factor._factors = [factor]
+            self._factors = factors
+        return self._factors
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self.poly.coeffs(),)
+
+
+def _unpickled(coefficients: list[fmpz]) -> Squarefree:
+    return Squarefree(fmpz_poly(coefficients))
+
+
+def _comparison(holds: Callable[[int, int], bool]) -> Callable[["Root", object], bool]:
+    def compare(self: "Root", other: Any) -> Any:
+        if isinstance(other, Root):
+            return holds(self._against_root(other), 0)
+        if isinstance(other, fmpq | fmpz | int):
+            return holds(self._against(fmpq(other)), 0)
+        if hasattr(other, "as_integer_ratio"):
+            return holds(self._against(fmpq(*other.as_integer_ratio())), 0)
+        return NotImplemented
+
+    return compare
+
+
+class Root:
+    """A real algebraic number. It compares exactly with rationals and with others of its kind."""
+
+    def __init__(self, of: Squarefree, lower: fmpq, upper: fmpq, rising: bool) -> None:
+        """`of` has one root between the ends and none at them; it is negative first if `rising`."""
+        self.of, self._around, self._rising = of, (lower, upper), rising
+
+    @property
+    def polynomial(self) -> tuple[fmpz, ...]:
+        """The coefficients, constant term first, of a polynomial with this root."""
+        return tuple(self.of.poly.coeffs())
+
+    def is_root_of(self, poly: fmpz_poly) -> bool:
+        """A common factor has no other root in the interval, so it changes sign or has none."""
+        common = self.of.poly.gcd(poly)
+        return common.degree() > 0 and common(self._around[0]) * common(self._around[1]) < 0
+
+    def simplest(self, meter: Meter) -> "Real":
+        """The same number: a rational, or a root of its minimal polynomial."""
+        lower, upper = self._around
+        of = next(f for f in self.of.factors(meter) if f.sign(lower) != f.sign(upper))
+        if of.degree == 1:
+            return fmpq(-of.poly[0], of.poly[1])
+        return Root(of, lower, upper, of.sign(lower) < 0)
+
+    def floor(self, bits: int) -> fmpz:
+        """The integer part of 2^bits times the number."""
+        self._narrow(bits + 8)
+        scale, (lower, upper) = fmpz(1) << bits, self._around
+        top = (upper * scale).floor()
+        return top if top <= lower * scale or self._against(fmpq(top, scale)) >= 0 else top - 1
+
+    def enclose(self, bits: int = 64) -> Interval:
+        """The interval between two neighbouring multiples of 2^-bits that holds the number."""
+        count, step = self.floor(bits), power_of_two(-bits)
+        return Interval(count * step, (count + 1) * step)
+
+    def ball(self, bits: int) -> arb:
+        return arb(2 * self.floor(bits) + 1, 1) * arb(fmpq(1, fmpz(2) << bits))
+
+    def _against(self, other: fmpq) -> int:
+        lower, upper = self._around
+        if lower < other < upper:
+            return self.of.sign(other) * (-1 if self._rising else 1)
+        return 1 if other <= lower else -1
+
+    def _against_root(self, other: "Root") -> int:
+        bits = 0
+        while self is not other:
+            (a, b), (c, d) = self._around, other._around
+            if b <= c or d <= a:
+                return -1 if b <= c else 1
+            if not bits and self.is_root_of(other.of.poly) and self > c and self < d:
+                break
+            bits = 2 * bits or 32
+            self._narrow(bits)
+            other._narrow(bits)
+        return 0
+
+    __lt__, __le__, __ge__, __gt__ = map(_comparison, (lt, le, ge, gt))
+    __eq__ = _comparison(eq)  # type: ignore[assignment]
+
+    def __hash__(self) -> int:
+        return hash(self.floor(32))
+
+    def _narrow(self, bits: int) -> None:
+        """Bring the ends within 2^-bits: by Newton's method, and by halving while that fails."""
+        PRECISION.check(bits)
+        width, halvings, meter = fmpq(1, fmpz(1) << bits), 1, None
+        while self._around[1] - self._around[0] > width and not self._newton(bits, halvings):
+            meter, halvings = meter or Meter(), 2 * halvings
+            for _ in range(halvings):
+                lower, upper = self._around
+                if upper - lower <= width:
+                    return
+                middle, quarter = (lower + upper) / 2, (upper - lower) / 4
+                meter.build(4, self.of.bits + self.of.degree * middle.height_bits())
+                side = self._against(middle)
+                self._around = (
+                    (middle - quarter, middle + quarter),
+                    (middle, upper),
+                    (lower, middle),
+                )[side]
+
+    def _newton(self, bits: int, effort: int) -> bool:
+        """Only the signs at the new ends are trusted; the iteration merely proposes them."""
+        (lower, upper), (poly, slope) = self._around, self.of.balls
+        spare = (32 + 2 * self.of.degree) * effort + abs(upper).floor().bit_length()
+        with working(min(bits + spare, PRECISION.most)):
+            x, radius = arb((lower + upper) / 2).mid(), arb(fmpq(1, fmpz(4) << bits))
+            for _ in range(bits.bit_length() + 4):
+                step = poly(x) / slope(x)
+                x = (x - step).mid()
+                if step * step < radius:
+                    x = (x - poly(x) / slope(x)).mid()
+                    break
+            a, b = (x - radius).mid(), (x + radius).mid()
+            if not (a > lower and b < upper and 0 < b - a < 4 * radius and poly(a) * poly(b) < 0):
+                return False
+        self._around = a.fmpq(), b.fmpq()
+        return True
+
+    def _near(self) -> fmpq:
+        """A rational that agrees with the number to 64 bits."""
+        bits = 64
+        while self != 0 and abs(self.floor(bits)).bit_length() < 64:
+            bits *= 2
+        return fmpq(self.floor(bits), fmpz(1) << bits)
+
+    def __float__(self) -> float:
+        return float(self._near())
+
+    def __repr__(self) -> str:
+        near = self._near()
+        return f"<algebraic number of degree {self.of.degree}, {decimal(near, 10, up=near < 0)}...>"
+
+    def as_node(self) -> "Node":
+        from symcirc.kernel.gates.algebraic import real_constant
+
+        return real_constant(self)
+
+
+Real: TypeAlias = fmpq | Root
+Place: TypeAlias = fmpq | Root | Infinity
+
+
+def ball_at(x: Real, bits: int) -> arb:
+    return x.ball(bits) if isinstance(x, Root) else arb(x)
+
+
+def sign_at(poly: fmpq_poly, x: Real) -> int:
+    """The sign of a polynomial at a real algebraic number."""
+    if not isinstance(x, Root):
+        return signum(poly(x))
+    if x.is_root_of(poly.numer()):
+        return 0
+    bits, meter = 64, Meter()
+    while True:
+        meter.build(poly.length(), 4 * bits)
+        with working(2 * bits):
+            value = arb_poly(poly.numer())(x.ball(bits))
+            if value > 0 or value < 0:
+                return 1 if value > 0 else -1
+        bits *= 2
+
+
+def bracket(x: Real, bits: int) -> tuple[fmpq, fmpq]:
+    """Rationals below and above, at most 2^-bits apart."""
+    if not isinstance(x, Root):
+        return x, x
+    count, scale = x.floor(bits), fmpz(1) << bits
+    return fmpq(count, scale), fmpq(count + 1, scale)
+
+
+def between(a: Place, b: Place) -> fmpq:
+    """A rational strictly between a and b, where a < b."""
+    if isinstance(a, Infinity):
+        return ZERO if isinstance(b, Infinity) else bracket(b, 0)[0] - 1
+    if isinstance(b, Infinity):
+        return bracket(a, 0)[1] + 1
+    bits = 8
+    while not (lower := bracket(a, bits)[1]) < (upper := bracket(b, bits)[0]):
+        bits *= 2
+    return (lower + upper) / 2

@@ -1,0 +1,40 @@
+"""A budget for exact algebra, whose cost cannot be told from the size of its input."""
+
+from math import isqrt
+
+from symcirc.kernel.errors import LimitError
+from symcirc.kernel.limits import BITS, DEGREE, POLYNOMIAL_BITS, Limit
+
+WORK = Limit("units of exact algebra (about a microsecond each) in one step", 1 << 26)
+HELD = Limit("bytes of exact polynomials in one step", 1 << 30)
+USUAL = 1 << 21
+
+
+class Meter:
+    """Work is counted from degrees and bit lengths, so a result repeats on any machine."""
+
+    def __init__(self, units: int = USUAL) -> None:
+        WORK.check(units)
+        self.units, self.spent, self.held = units, 0, 0
+
+    def spend(self, units: int) -> None:
+        self.spent += units
+        if self.spent > self.units:
+            raise LimitError(f"the exact algebra needs more than {self.units:,} units of work")
+
+    def build(self, terms: int, bits: int, count: int = 1) -> None:
+        """Pay for making and keeping `count` polynomials of this size."""
+        if terms * bits > 1 << 12:
+            DEGREE.check(terms)
+            BITS.check(bits)
+            POLYNOMIAL_BITS.check(terms * bits)
+        words = bits // 64 + 1
+        self.spend(count + count * terms * words * isqrt(words) // 16)
+        self.held += count * (128 + 8 * terms * words)
+        HELD.check(self.held)
+
+    def shift(self, terms: int, bits: int) -> None:
+        """Pay for a Taylor shift or a greatest common divisor, which are quadratic in the degree."""
+        POLYNOMIAL_BITS.check(terms * bits)
+        words = bits // 64 + 1
+        self.spend(10 + terms * words * (terms + 16 * isqrt(words)) // 256)
