@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import click
@@ -19,6 +18,7 @@ FORMULAS = {"ignore_unknown_options": True}  # so that a formula may start with 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 save_option = click.option("-o", "save", metavar="FILE", help="Write the certificate here.")
 output_option = click.option("--output", type=int, help="Which output of a network to use.")
+cells_option = click.option("--cells", type=int, help="A budget other than the default.")
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1, 1024), default=1, help="Worker processes to use."
 )
@@ -52,8 +52,10 @@ def domain(on: Sequence[str]) -> Any:
 
 def function(text: str, output: int | None = None) -> "sc.Circuit":
     """A formula, or the circuit in a file."""
-    if Path(text[-8:]).suffix.lower() in (".onnx", ".json", ".npz"):
+    if text.lower().endswith((".onnx", ".npz")):
         return sc.load(text, output)
+    if text.lower().endswith(".json"):
+        return sc.load(text)
     return sc.parse(text)
 
 
@@ -66,6 +68,16 @@ def workers(jobs: int) -> Iterator[Executor | None]:
 
     with ProcessPoolExecutor(jobs) as pool:
         yield pool
+
+
+def described(certificate: "sc.Certificate") -> dict[str, Any]:
+    return {
+        "verdict": certificate.verdict,
+        "scope": certificate.scope,
+        "claim": str(certificate.claim),
+        "cited": certificate.cited,
+        "remarks": certificate.remarks,
+    }
 
 
 def show(as_json: bool, data: Mapping[str, Any] | Sequence[Any], text: str) -> None:

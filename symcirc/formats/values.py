@@ -32,7 +32,7 @@ def function(value: FunctionLike) -> Node:
         return value
     if isinstance(value, str):
         return text.formula(value)
-    if type(value).__module__.startswith("sympy."):
+    if hasattr(value, "free_symbols"):
         from symcirc.formats.sympy import from_sympy
 
         return from_sympy(value)

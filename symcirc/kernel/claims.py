@@ -131,6 +131,10 @@ class Relation(Worded, frozen=True):
             return zero and margin.is_point if self.sign == "==" else not zero
         return margin.above(fmpq(0), strictly="=" not in self.sign)
 
+    def fails(self, margin: Interval) -> bool:
+        """Whether the relation is false for every value of the margin in this interval."""
+        return self.negated().holds(-margin)
+
     def negated(self) -> "Relation":
         return Relation(self.left, _NEGATION[self.sign], self.right)
 

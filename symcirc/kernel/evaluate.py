@@ -25,12 +25,15 @@ from symcirc.kernel.graph import (
     Sum,
     affine,
     constant,
+    order,
     product,
 )
 from symcirc.kernel.interval import Interval
+from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import coefficients, finite
 
 T = TypeVar("T")
+DIFFERENTIATED = Limit("edges in a formula that is differentiated", 200_000)
 
 
 class Numeric(Algebra[T]):
@@ -143,7 +146,17 @@ class Derivative(Algebra[Node]):
 
 def derivative(f: Node, name: str) -> Node:
     """A formula that, where it is defined, is ∂f/∂name along any segment in f's domain."""
-    return Derivative(name).walk(f)
+    nodes = order(f)
+    DIFFERENTIATED.check(sum(len(node.args) for node in nodes))
+    return Derivative(name).run(nodes, {})[f]
+
+
+def derivatives(f: Node, name: str, count: int) -> list[Node]:
+    """f and its first `count` derivatives."""
+    found = [f]
+    for _ in range(count):
+        found.append(derivative(found[-1], name))
+    return found
 
 
 class _Unfold(Rebuild):

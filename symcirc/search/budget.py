@@ -25,7 +25,7 @@ class Budget:
     cells: int
     precision: int = 1 << 14
     executor: Executor | None = None
-    watch: Callable[[int], None] | None = None  # told of the cells spent, for a progress display
+    watch: Callable[[int], object] | None = None  # told of the cells spent, for a progress display
     interrupted: bool = False  # set by Ctrl-C: return the best result so far
 
     def spend(self, cells: int = 1) -> bool:
@@ -36,6 +36,10 @@ class Budget:
         if self.watch:
             self.watch(cells)
         return True
+
+    def portion(self, cells: int) -> "Budget":
+        """A smaller budget for a side question, charged to this one."""
+        return Budget(min(cells, self.cells), self.precision, watch=self.spend)
 
     @property
     def why(self) -> str:

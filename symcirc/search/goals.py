@@ -1,6 +1,7 @@
 """What a search over a box is after."""
 
 from abc import ABC, abstractmethod
+from copy import copy
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -23,11 +24,25 @@ class Goal(ABC):
 
     def see(self, value: Fact[Value]) -> None:
         """Take note of a point value."""
-        values = value.claim.values
-        if self.low is None or values.upper < self.low.claim.values.upper:
-            self.low = value
-        if self.high is None or values.lower > self.high.claim.values.lower:
-            self.high = value
+        lower, higher = self._beats(value.claim.values)
+        self.low, self.high = value if lower else self.low, value if higher else self.high
+
+    def fresh(self) -> "Goal":
+        """The same goal, with nothing seen."""
+        goal = copy(self)
+        goal.low = goal.high = None
+        return goal
+
+    def wants(self, values: Interval) -> bool:
+        """Whether a point value would be a new extreme."""
+        return any(self._beats(values))
+
+    def _beats(self, new: Interval) -> tuple[bool, bool]:
+        if self.low is None or self.high is None:
+            return True, True
+        low, high = self.low.claim.values, self.high.claim.values
+        lower = (new.upper, not new.upper_open) < (low.upper, not low.upper_open)
+        return lower, new.ends[0] > high.ends[0]
 
     @property
     def least(self) -> fmpq | None:

@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 
 from symcirc.kernel import constants
+from symcirc.kernel.claims import Value
 from symcirc.kernel.errors import InputError, LimitError, Rejected
 from symcirc.kernel.evaluate import Intervals
+from symcirc.kernel.facts import Fact
 from symcirc.kernel.graph import Node, substitute
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.limits import PRECISION
 from symcirc.kernel.numbers import ZERO, exact, power_of_two, working
+from symcirc.kernel.rules.enclose import exact_value
 
 
 def is_sharp(values: Interval, bits: int) -> bool:
@@ -43,3 +46,12 @@ def enclose(f: Node, point: Mapping[str, Node], bits: int) -> Interval:
         return Interval.point(ZERO) if not point and constants.sign(f) == 0 else best
     except Rejected:
         return best
+
+
+def sharp_value(f: Node, point: dict[str, Node], bits: int) -> Fact[Value]:
+    """The value at a point, with its sign, to `bits` bits if that can be had."""
+    for precision in (2 * bits + 64, 8 * bits + 512, 8 * bits + 8192):
+        fact = exact_value(f, tuple(point.items()), precision)
+        if fact.claim.values.is_point or is_sharp(fact.claim.values, bits):
+            break
+    return fact

@@ -73,13 +73,13 @@ class Wave(Gate):
     """sin(u + π phase)."""
 
     phase: ClassVar[fmpq]
-    _SIXTHS: ClassVar = {0: ZERO, 1: HALF, 3: ONE, 5: HALF, 6: ZERO, 7: -HALF, 9: -ONE, 11: -HALF}
 
     def fold(self, arg: Node) -> Node | None:
-        if (q := _half_turns(arg)) is None or (sixths := 6 * (q + self.phase)).q != 1:
+        if (q := _half_turns(arg)) is None or (twelfths := 12 * (q + self.phase)).q != 1:
             return None
-        value = self._SIXTHS.get(int(sixths.p % 12))
-        return None if value is None else constant(value)
+        half, rest = divmod(int(twelfths.p % 24), 12)
+        radicand = {0: 0, 2: 1, 3: 2, 4: 3, 6: 4}.get(min(rest, 12 - rest))
+        return None if radicand is None else constant(radicand) ** HALF * (-HALF if half else HALF)
 
     def enclose(self, u: Interval) -> Interval:
         """The hull of the values at the ends, and of the crests and troughs between them."""

@@ -10,7 +10,7 @@ from symcirc.kernel.gates.base import Gate, Increasing, centred, spread
 from symcirc.kernel.graph import Apply, Node, constant, product, terms
 from symcirc.kernel.interval import NONNEGATIVE, POSITIVE, Interval
 from symcirc.kernel.limits import BITS
-from symcirc.kernel.numbers import INF, ONE, ZERO, Infinity, ends
+from symcirc.kernel.numbers import INF, ONE, ZERO, Infinity, ends, finite
 
 
 class Exp(Increasing):
@@ -116,6 +116,19 @@ class Factorial(Gate):
             top = INF if isinstance(u.upper, Infinity) else ends(arb(u.upper + 1).gamma())[1]
             lower, upper = lower if 2 * u.lower >= 1 else least, max(upper, top)
         return Interval(max(lower, least), upper)
+
+    def ball(self, u: arb) -> arb:
+        return finite((u + 1).gamma()) if u >= 0 else super().ball(u)
+
+    def disc(self, u: arb) -> arb:
+        """|Γ(z)| <= Γ(Re z), and Γ is convex: at most its larger value at an end, plus Γ(c + 1)."""
+        c, r = spread(u)
+        require(r < c, "the factorial's domain ends nearby")
+        return centred(self.ball(c), self.ball(c) + self.ball(c - r).max(self.ball(c + r)))
+
+    def series(self, u: arb_series) -> arb_series:
+        require(u[0] > 0, "the factorial's domain ends nearby")
+        return (u + 1).gamma()
 
 
 EXP, LN, LOG2, FACTORIAL = Exp(), Ln(), Log2(), Factorial()

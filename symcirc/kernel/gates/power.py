@@ -76,6 +76,8 @@ class Power(Gate):
         return power(u, int(q.p))
 
     def fold(self, arg: Node) -> Node | None:
+        if isinstance(arg, Apply) and arg.gate == EXP:
+            return EXP(self.exponent * arg.args[0])
         value = None if arg.rational is None else self.exactly(arg.rational)
         return None if value is None else constant(value)
 

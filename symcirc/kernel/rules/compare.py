@@ -41,7 +41,7 @@ def compare(
             continue
         if relation.holds(margin):
             return claim
-        if relation.negated().holds(-margin if relation.sign[0] in "<>" else margin):
+        if relation.fails(margin):
             return Refuted(Comparison(relation, ()), Comparison(relation.negated(), where))
     return Undecided(claim)
 

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from symcirc.kernel import constants
+from symcirc.kernel import constants, domains
 from symcirc.kernel.claims import Enclosure, Same, Value
 from symcirc.kernel.errors import require
 from symcirc.kernel.evaluate import Balls, Intervals
@@ -45,6 +45,19 @@ def exact_value(f: Node, point: Point, precision: int) -> Value:
 
 
 @rule
+def at_point(value: Fact[Value]) -> Enclosure:
+    """A value at a rational point is an enclosure on the box that is just that point."""
+    claim = value.claim
+    return Enclosure(claim.f, _as_box(claim.point), claim.values)
+
+
+def _as_box(point: Point) -> Box:
+    sides = {name: Interval.point(at.rational) for name, at in point if at.rational is not None}
+    require(len(sides) == len(point), "the point is not rational")
+    return Box(sides)
+
+
+@rule
 def intervals(
     f: Node, box: Box, precision: int, known: tuple[Fact[Enclosure], ...] = ()
 ) -> Enclosure:
@@ -62,6 +75,18 @@ def transfer(same: Fact[Same], enclosure: Fact[Enclosure]) -> Enclosure:
     require(same.claim.g is claim.f, "the premises are about different functions")
     require(claim.box.within(same.claim.box), "the functions are equal on too small a box")
     return Enclosure(same.claim.f, claim.box, claim.values)
+
+
+@rule
+def transfer_value(same: Fact[Same], value: Fact[Value]) -> Value:
+    """At a point, f has the value of a function equal to it."""
+    claim = value.claim
+    require(same.claim.g is claim.f, "the premises are about different functions")
+    require(same.claim.f.inputs <= dict(claim.point).keys(), "an input has no value")
+    require(
+        domains.in_domain(dict(claim.point), domains.of_box(same.claim.box)), "the point is outside"
+    )
+    return Value(same.claim.f, claim.point, claim.values)
 
 
 def covers(parts: list[Interval], whole: Interval) -> bool:
