@@ -5,7 +5,6 @@ Every pytest run loads this module, so it imports the rest of symcirc only on me
 
 import importlib
 import importlib.util
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,20 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from symcirc.formats.proof_files import defines_statements
+
 if TYPE_CHECKING:
     from symcirc.paper import Paper, Statement
 
-_KINDS = (
-    "theorem|proposition|lemma|corollary|remark|fact|claim|definition|statement|erratum|argument"
-)
-_DECORATOR = re.compile(rf"^\s*(@[\w.]+|\w*paper)\.({_KINDS})\(|^\w+ = (\w+\.)?Paper\(", re.M)
 _ROW = "symcirc"
-
-
-def defines_statements(path: Path) -> bool:
-    """Whether a file looks as if it does, so that no other file is imported."""
-    text = path.read_text("utf-8-sig", "replace") if path.suffix == ".py" else ""
-    return ("symcirc" in text or "paper" in text) and _DECORATOR.search(text) is not None
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -110,8 +101,8 @@ class StatementTest(pytest.Item):
         row = {
             "paper": paper.title,
             "place": paper.statements.index(statement),
-            "name": statement.name + ", as printed" * (statement.kind == "erratum"),
-            "title": statement.title,
+            "heading": statement.heading,
+            "belongs": [paper.item_of(statement.name), statement.name, statement.kind],
             "verdict": "error",
             "scope": "",
             "measured": "",
@@ -161,7 +152,7 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
     ]
     if not rows:
         return
-    from symcirc.paper.tally import tally
+    from symcirc.paper.tally import item_standings, tally
 
     write = terminalreporter.write_line
     for title in sorted({row["paper"] for row in rows}):
@@ -172,12 +163,16 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
         for cells, row in zip(table, [None, *own], strict=True):
             line = "  ".join(map(str.ljust, cells, [*widths, 0])).rstrip()
             write(line, bold=row is None, red=row is not None and not row["passed"])
-        counts = tally((r["scope"] or r["verdict"]) if r["passed"] else "failed" for r in own)
-        write("\n" + "; ".join(f"{count} {words}" for _, count, words in counts))
+        standings = [(r["scope"] or r["verdict"]) if r["passed"] else "failed" for r in own]
+        items = item_standings((*r["belongs"], s) for r, s in zip(own, standings, strict=True))
+        write("")
+        for what, counted in (("statements", standings), ("numbered items", items.values())):
+            if counts := "; ".join(f"{count} {words}" for _, count, words in tally(counted)):
+                write(f"{what}: {counts}")
     write(f"certificates: {_folder(config)}")
 
 
 def _cells(row: dict[str, Any]) -> tuple[str, str, str, str]:
-    name = f"{row['name']}  {row['title']}".strip()
+    name = row["heading"]
     verdict = row["verdict"] if row["passed"] else f"FAILED ({row['verdict']})"
     return name[:45] + "..." * (len(name) > 45), verdict, row["scope"] or "-", row["measured"]

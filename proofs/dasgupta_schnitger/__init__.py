@@ -5,6 +5,7 @@ from symcirc.paper import Paper
 paper = Paper(
     "Efficient Approximation with Neural Networks: A Comparison of Gate Functions",
     authors="Bhaskar DasGupta and Georg Schnitger",
+    short="DasGupta and Schnitger",
     items=[
         "Definition 1.1",
         "Definition 1.2",

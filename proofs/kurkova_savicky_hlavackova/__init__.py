@@ -6,6 +6,7 @@ paper = Paper(
     "Representations and Rates of Approximation of Real-Valued Boolean Functions "
     "by Neural Networks",
     authors="Věra Kůrková, Petr Savický and Kateřina Hlaváčková",
+    short="Kůrková, Savický and Hlaváčková",
     items=[
         "Theorem 2.1",
         "Theorem 2.2",

@@ -2,7 +2,7 @@
 
 from symcirc.paper.cases import instances
 from symcirc.paper.outcome import Outcome
-from symcirc.paper.paper import Paper
+from symcirc.paper.paper import Paper, papers_in
 from symcirc.paper.parts import against, cited, figure, prose, step
 from symcirc.paper.statement import Statement
 
@@ -14,6 +14,7 @@ __all__ = [
     "cited",
     "figure",
     "instances",
+    "papers_in",
     "prose",
     "step",
 ]

@@ -4,9 +4,13 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+from symcirc.formats.proof_files import defines_statements
 from symcirc.kernel.errors import InputError
+from symcirc.paper.sources import load
 from symcirc.paper.statement import Function, Statement, slug
 
 Decorator = Callable[[Function], Statement]
@@ -23,7 +27,7 @@ class Paper:
 
     `items` lists its numbered items in order, such as ``"Lemma 2.1"``; a test fails while one of
     them has no statement. If the paper is made in a package's ``__init__.py``, every file of
-    that package may add statements.
+    that package may add statements. `short` names the paper in the site's menu.
 
     The decorators take an optional `title`; `uses`, the names of what the statement rests on; and
     `after`, the item that an unnumbered statement follows. The docstring is the statement in
@@ -31,10 +35,16 @@ class Paper:
     """
 
     def __init__(
-        self, title: str, *, authors: str = "", reference: str = "", items: Sequence[str] = ()
+        self,
+        title: str,
+        *,
+        authors: str = "",
+        short: str = "",
+        reference: str = "",
+        items: Sequence[str] = (),
     ) -> None:
         self.title, self.authors, self.reference = title, authors, reference
-        self.items = tuple(items)
+        self.items, self.short = tuple(items), short or title
         self.module: str = sys._getframe(1).f_globals.get("__name__", "paper")
         self.key = slug(self.module.rpartition(".")[2])
         self.written: list[Statement] = []
@@ -149,3 +159,16 @@ class Paper:
             for name in (*s.uses, s.after)
             if name and name not in names and not self.item_of(name)
         ]
+
+
+@cache
+def papers_in(place: Path) -> tuple[Paper, ...]:
+    """Import the statements in a folder or a file, and return their papers."""
+    if not place.exists():
+        raise InputError(f"cannot read {place}: there is no such folder")
+    paths = sorted(place.rglob("*.py")) if place.is_dir() else [place]
+    modules = [load(path) for path in paths if defines_statements(path)]
+    papers = tuple({s.paper: None for m in modules for s in vars(m).get("__statements__", ())})
+    if len({paper.key for paper in papers}) < len(papers):
+        raise InputError(f"{place}: give each paper a file or a package with a name of its own")
+    return papers

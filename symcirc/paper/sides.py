@@ -11,6 +11,7 @@ from symcirc.kernel.evaluate import Intervals
 from symcirc.kernel.graph import Node, substitute
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.numbers import INF, decimal, working
+from symcirc.kernel.rules.bound import Counterexample
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Sides:
         if not isinstance(relation, Relation):
             return None
         known: dict[str, Measure | Node] = dict(
-            evidence.where if isinstance(evidence, Comparison) else getattr(evidence, "point", ())
+            evidence.where if isinstance(evidence, Comparison) else _point(evidence)
         )
         left, right = enclosure(relation.left, known), enclosure(relation.right, known)
         return None if left is None or right is None else cls(left, relation.sign, right)
@@ -53,6 +54,10 @@ class Sides:
 
     def __str__(self) -> str:
         return f"{short(self.left)} {self.sign} {short(self.right)}"
+
+
+def _point(claim: Claim) -> tuple[tuple[str, Node], ...]:
+    return claim.value.point if isinstance(claim, Counterexample) else ()
 
 
 def enclosure(f: Node, known: Mapping[str, Measure | Node]) -> Interval | None:

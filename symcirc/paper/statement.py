@@ -55,6 +55,12 @@ class Statement:
         return f"{slug(self.name)}-{kind}{slug(self.function.__name__)}"
 
     @property
+    def heading(self) -> str:
+        """Its name and its title, in plain text."""
+        name = self.name + ", as printed" * (self.kind == "erratum")
+        return f"{name}: {self.title.replace('$', '')}" if self.title else name
+
+    @property
     def text(self) -> str:
         """The statement in words."""
         return inspect.cleandoc(self.function.__doc__ or "")

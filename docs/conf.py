@@ -1,0 +1,27 @@
+"""The manual, and the site of certificates. Run ``pytest proofs/`` first."""
+
+from importlib.metadata import version
+
+project = html_title = "symcirc"
+release = version("symcirc")
+
+extensions = [
+    "matplotlib.sphinxext.plot_directive",
+    "sphinx.ext.autodoc",
+    "symcirc.sphinx",
+    "symcirc.sphinx.mathml",
+]
+default_role = "py:obj"
+
+symcirc_proofs = "../proofs"
+
+html_theme = "furo"
+html_show_copyright = html_copy_source = False
+
+autodoc_member_order = "bysource"
+autodoc_typehints = "none"
+
+plot_formats = ["svg"]
+plot_html_show_formats = plot_html_show_source_link = False
+plot_include_source = True
+plot_pre_code = "import symcirc as sc"
