@@ -7,7 +7,16 @@ from .families import point_indicator as point_indicator
 from .families import symmetric_bent as symmetric_bent
 from .families import tribes as tribes
 from .function import BooleanFunction as BooleanFunction
-from .variations import variation as variation
+from .function import walsh_hadamard as walsh_hadamard
 from .hadamard import HadamardMatrix as HadamardMatrix
 from .hadamard import lindsey as lindsey
+from .networks import Network as Network
+from .networks import exact_network as exact_network
+from .networks import largest_terms as largest_terms
+from .orthonormal import Coordinates as Coordinates
+from .rates import best_network as best_network
+from .rates import jones_barron as jones_barron
+from .rates import networks_within as networks_within
+from .rates import uniform as uniform
 from .trees import DecisionTree as DecisionTree
+from .variations import variation as variation

@@ -16,9 +16,10 @@ from symcirc.formats.values import integer
 from symcirc.functions import sqrt
 from symcirc.kernel import signs, walsh
 from symcirc.kernel.certificate import Certificate
-from symcirc.kernel.errors import InputError, Rejected
+from symcirc.kernel.errors import InputError
 from symcirc.kernel.files import PathLike
 from symcirc.kernel.rules import lindsey as rules
+from symcirc.kernel.rules.cite import cite
 from symcirc.kernel.walsh import Integers
 
 
@@ -35,10 +36,8 @@ class HadamardMatrix:
             else signs.SignMatrix.of(arrays.sign_matrix(rows))
         )
         self.order = self.signs.order
-        try:
+        with tables.as_input():
             signs.hadamard(self.signs)
-        except Rejected as error:
-            raise InputError(str(error)) from None
 
     @classmethod
     def read(cls, path: PathLike) -> "HadamardMatrix":
@@ -136,7 +135,10 @@ class AllSubmatrices:
     """Lindsey's lemma for all the submatrices of a matrix."""
 
     def __init__(self, matrix: HadamardMatrix, exhaustive: bool) -> None:
-        fact = rules.enumerated(matrix.signs)
+        if exhaustive:
+            fact = rules.enumerated(matrix.signs)
+        else:
+            fact = rules.orthogonal(matrix.signs, cite("Cauchy-Schwarz"))
         self.matrix, self.certificate = matrix, Certificate(fact)
         self._counted = fact.claim.equalities
 

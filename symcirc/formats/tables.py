@@ -10,7 +10,7 @@ from flint import fmpq
 
 from symcirc.formats import values
 from symcirc.kernel import files
-from symcirc.kernel.errors import InputError
+from symcirc.kernel.errors import InputError, Rejected
 
 _TYPED = str.maketrans(
     dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("\u00a0\u202f\u2009", " ") | {"\ufeff": None}
@@ -33,9 +33,18 @@ def naming(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if str(place) in str(error):
+        if str(error).startswith(f"cannot read {place}"):
             raise
         raise type(error)(f"{place}: {error}") from None
+
+
+@contextmanager
+def as_input() -> Iterator[None]:
+    """What the kernel turns away here is the user's input, and not a failed proof."""
+    try:
+        yield
+    except Rejected as error:
+        raise InputError(str(error)) from None
 
 
 def text(path: files.PathLike) -> str:

@@ -6,8 +6,9 @@ import numpy as np
 
 from symcirc.kernel.claims import Claim, Measure, Phrase, Scope, Subject
 from symcirc.kernel.errors import require
-from symcirc.kernel.facts import rule
+from symcirc.kernel.facts import Fact, rule
 from symcirc.kernel.limits import Limit
+from symcirc.kernel.rules.cite import Cited
 from symcirc.kernel.signs import SignMatrix, hadamard
 from symcirc.kernel.walsh import weights
 
@@ -82,3 +83,16 @@ def enumerated(matrix: SignMatrix) -> Lindsey:
             require(not tied, "the cases of equality cannot be counted")
             tight.update((a, k) for a in sizes[equal].tolist())
     return Lindsey(matrix, tuple((a, b, count) for (a, b), count in sorted(tight.items())))
+
+
+@rule
+def orthogonal(matrix: SignMatrix, cited: Fact[Cited]) -> Lindsey:
+    """Check that M M^T = nI, which settles every submatrix at once.
+
+    Let c be the sum of the rows in A. They are orthogonal, so the squares of the entries of c add
+    up to n |A|. By the Cauchy-Schwarz inequality, the square of the sum of the entries of c in the
+    columns B is at most |B| times that.
+    """
+    require(cited.claim.name == "Cauchy-Schwarz", "the premise cites another result")
+    hadamard(matrix)
+    return Lindsey(matrix)
