@@ -1,0 +1,174 @@
+"""Variation with respect to half-spaces, by column generation.
+
+The linear program has a row for each orbit of points under the symmetries of f, and a column for
+each half-space met so far. Its dual vector is priced against more half-spaces, until the kernel
+confirms that none is better.
+"""
+
+from concurrent.futures import Executor
+
+import numpy as np
+from flint import fmpq
+
+from symcirc.kernel import halfspace, walsh
+from symcirc.kernel.claims import Measure
+from symcirc.kernel.cube import CubeFunction, cleared
+from symcirc.kernel.errors import SymcircError
+from symcirc.kernel.facts import Fact
+from symcirc.kernel.halfspace import Unit
+from symcirc.kernel.rules import variation
+from symcirc.kernel.rules.variation import Activation
+from symcirc.kernel.walsh import Integers
+from symcirc.search import pricing
+from symcirc.search.separate import separate
+from symcirc.search.simplex import Program, Vertex
+
+_MARGIN = 1e-6  # Smaller gains than this are left to the exact pass.
+
+
+class Master:
+    """The linear program for f, and what each of its columns stands for."""
+
+    def __init__(self, f: CubeFunction, activation: Activation) -> None:
+        self.f, self.activation, self.levels = f, activation, f.by_levels()
+        self.sources: dict[int, Unit | Integers] = {}
+        if self.levels is not None:
+            self.sizes, values = self.levels.counts(), self.levels.values()
+            steps = [(*(1,) * f.d, -k) for k in range(f.d + 1)]
+        else:
+            first, self.orbit, self.sizes = halfspace.orbits(f.table())
+            values = tuple(np.array(f.values(), object)[first])
+            steps = [(*(1 << i for i in range(f.d)), -x) for x in first.tolist()]
+        target = [v * n for v, n in zip(values, self.sizes.tolist(), strict=True)]
+        self.program = Program(target, self.sizes)
+        self.offer_units(steps, lasting=True)  # Their sums form a triangular matrix, so they span.
+
+    def _offer(self, sums: Integers, sources: "list[Unit] | Integers", lasting: bool) -> bool:
+        if self.activation == "heaviside":
+            sums = np.r_[self.sizes + sums, self.sizes - sums] // 2
+            sources = [*sources, *map(_negated, sources)]
+        known = len(self.program.columns)
+        for number, source in zip(self.program.add(sums, lasting=lasting), sources, strict=True):
+            self.sources.setdefault(number, source)
+        self.program.solve()
+        return len(self.program.columns) > known
+
+    def offer_units(self, units: list[Unit], *, lasting: bool = False) -> bool:
+        """Add columns and solve again. Says whether any was new."""
+        if self.levels is None:
+            tables = np.array([halfspace.table(unit, self.f.d) for unit in units])
+            return self._offer(self._sums(tables), units, lasting)
+        sums = np.array([halfspace.level_sums(unit, self.f.d) for unit in units], object)
+        return self._offer(sums, units, lasting)
+
+    def offer_tables(self, tables: Integers) -> bool:
+        return self._offer(self._sums(tables), tables, False)
+
+    def _sums(self, tables: Integers) -> Integers:
+        return halfspace.orbit_sums(tables, self.points).astype(self.sizes.dtype)
+
+    @property
+    def points(self) -> Integers:
+        """The row of each point."""
+        return self.orbit if self.levels is None else walsh.weights(self.f.d)
+
+    @property
+    def floor(self) -> float:
+        """The inner product with the float dual above which a signum unit gives a better column."""
+        best = 1.0 if self.activation == "signum" else 2 - abs(float(self.program.dual.sum()))
+        return best + _MARGIN
+
+    def dual(self, vertex: Vertex) -> tuple[CubeFunction, fmpq]:
+        """The dual as a table of integers, and the correlation that it must not exceed."""
+        numerators, bound = cleared(vertex.dual)
+        if self.activation == "heaviside":
+            bound = 2 * bound - abs(numerators @ self.sizes)
+        if self.levels is None:
+            return CubeFunction.of(numerators[self.orbit]), fmpq(bound)
+        return CubeFunction.of(numerators, symmetric=True), fmpq(bound)
+
+    def upper(self, vertex: Vertex) -> Fact[Measure]:
+        units = tuple(unit_of(self.sources[number]) for number in vertex.weights)
+        return variation.represented(self.f, self.activation, tuple(vertex.weights.values()), units)
+
+
+def _negated(source: Unit | Integers) -> Unit | Integers:
+    return halfspace.negated(source) if isinstance(source, tuple) else -source
+
+
+def unit_of(source: Unit | Integers) -> Unit:
+    if (unit := source if isinstance(source, tuple) else separate(source)) is None:
+        raise SymcircError("the linear solver found no weights for a half-space")
+    return unit
+
+
+def improve_by_sampling(master: Master, sampler: pricing.Sampler, rounds: int, most: int) -> None:
+    """Add columns until a sample of `most` orderings has no better one, or the rounds are spent."""
+    sample, count = min(most, 128), max(len(master.sizes), 16)
+    while rounds := rounds - 1:
+        h = (master.program.dual / master.sizes.astype(float))[master.points]
+        tables = sampler.tables(h, master.floor, sample, count)
+        before = master.program.value
+        new = len(tables) > 0 and (master.offer_tables(tables) or master.program.value < before)
+        if not new and sample == most:
+            return
+        if not new or len(tables) < count // 4:
+            sample = min(2 * sample, most)
+
+
+def improve_by_two_weights(master: Master) -> None:
+    """For a symmetric f, add the best units that have one positive and one negative weight."""
+    d = master.f.d
+    units, means = pricing.two_weight_units(d)
+    for _ in range(200):
+        gains = abs(means @ master.program.dual)
+        best = np.argsort(-gains, kind="stable")[: 2 * d + 2]
+        better, before = best[gains[best] > master.floor].tolist(), master.program.value
+        if not better or not (
+            master.offer_units([units[i] for i in better]) or master.program.value < before
+        ):
+            return
+
+
+def by_enumeration(
+    f: CubeFunction, activation: Activation, executor: Executor | None
+) -> Fact[Measure]:
+    """The exact variation of a non-zero f of at most 8 variables."""
+    master = Master(f, activation)
+    sampler = pricing.Sampler(master.points)
+    most = min(len(sampler.orders), 8192 if f.d <= 7 else 1024)
+    while True:
+        improve_by_sampling(master, sampler, 10_000, most)
+        vertex = master.program.vertex()
+        outcome = pricing.enumerate_below(*master.dual(vertex), executor)
+        if isinstance(outcome, Fact):
+            return variation.between(variation.dual(f, activation, outcome), master.upper(vertex))
+        master.offer_tables(outcome[: 4 * len(master.sizes)])
+
+
+def by_sampling(f: CubeFunction) -> Fact[Measure]:
+    """An upper bound for a function of 8 variables, from a few rounds of sampled half-spaces."""
+    master = Master(f, "signum")
+    improve_by_sampling(master, pricing.Sampler(master.points), 16, 64)
+    return master.upper(master.program.vertex(optimal=False))
+
+
+def by_two_weights(f: CubeFunction) -> Fact[Measure]:
+    """An upper bound for a symmetric function."""
+    master = Master(f, "signum")
+    improve_by_two_weights(master)
+    return master.upper(master.program.vertex(optimal=False))
+
+
+def by_cases(f: CubeFunction, activation: Activation, branchings: int) -> Fact[Measure]:
+    """The variation of a non-zero symmetric f: exact unless the branchings run out."""
+    master = Master(f, activation)
+    improve_by_two_weights(master)
+    while True:
+        vertex = master.program.vertex()
+        below, better = pricing.cases_below(*master.dual(vertex), branchings)
+        units = [unit for table in better if (unit := separate(table)) is not None]
+        if not units:
+            return variation.between(variation.dual(f, activation, below), master.upper(vertex))
+        master.offer_units(units)
+        improve_by_two_weights(master)
