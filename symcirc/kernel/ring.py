@@ -47,14 +47,19 @@ def _room(nodes: list[Node]) -> int:
 class Ring:
     """The polynomials of some formulas. The size of each operation is checked before it runs."""
 
-    def __init__(self, roots: Iterable[Node]) -> None:
+    def __init__(self, roots: Iterable[Node], spare: int = 0) -> None:
         nodes = order(*roots)
-        self.size = 8 + _room(nodes) // 8 * 8
+        self.size = 8 + (_room(nodes) + spare) // 8 * 8
         ATOMS.check(self.size)
         self.context = fmpq_mpoly_ctx.get(("x", self.size), "lex")
         self.atoms: dict[object, Element] = {}
         self.work = self.memory = 0
         self.values = self._run(nodes, {}, 0)
+
+    def extend(self, root: Node) -> None:
+        """Take in one more formula. Raises `IndexError` if its atoms find no spare room."""
+        self.work = self.memory = 0
+        self._run(order(root, known=self.values), self.values, 0)
 
     def constant(self, value: fmpq) -> Element:
         return Element(self.context.constant(value), value.q, abs(value))

@@ -4,14 +4,17 @@ from collections import Counter
 from functools import reduce
 from typing import Literal
 
+from flint import fmpq
 from msgspec import Struct
 
 from symcirc.kernel.claims import Relation
+from symcirc.kernel.constants import sign
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.facts import Fact, rule
 from symcirc.kernel.gates import Power
 from symcirc.kernel.gates.symbolic import FLOOR
 from symcirc.kernel.graph import Apply, Node, Product, Sum, order, substitute, variable
+from symcirc.kernel.interval import Interval
 from symcirc.kernel.laws import NAMED_LAWS, gate_laws
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.logic import Clause, Sequent, defined, whole
@@ -35,6 +38,13 @@ def gate_law(term: Node, number: int) -> Sequent:
     laws = gate_laws(term) if isinstance(term, Apply) else []
     require(0 <= number < len(laws), "there is no such law")
     return Sequent(laws[number])
+
+
+@rule
+def numerical(relation: Relation) -> Sequent:
+    """A relation between constants, by the exact sign of their difference."""
+    require(relation.holds(Interval.point(fmpq(sign(relation.margin)))), "the relation is false")
+    return Sequent(Clause(relation))
 
 
 @rule
@@ -78,12 +88,12 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
 def _sign(term: Term, signs: list[str]) -> Literal["zero", "positive", "nonnegative", "nonzero"]:
     require(all(0 <= n < len(signs) for n in term.factors), "a factor names no relation")
     counted = [(signs[number], count) for number, count in Counter(term.factors).items()]
-    if any(sign == "==" for sign, _ in counted):
+    if any(mark == "==" for mark, _ in counted):
         return "zero"
     scale = term.scale.rational
     require(scale is not None and scale > 0, "a scale is not a positive rational")
-    nonzero = term.root is None and all(sign not in ("<=", ">=") for sign, _ in counted)
-    if all(sign != "!=" or count % 2 == 0 for sign, count in counted):
+    nonzero = term.root is None and all(mark not in ("<=", ">=") for mark, _ in counted)
+    if all(mark != "!=" or count % 2 == 0 for mark, count in counted):
         return "positive" if nonzero else "nonnegative"
     require(nonzero, "a term has no known sign")
     return "nonzero"

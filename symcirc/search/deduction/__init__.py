@@ -1,0 +1,1 @@
+"""Finding the steps of an argument, and the polynomial witness of each."""

@@ -1,0 +1,111 @@
+"""A vanishing combination of polynomials: located by a linear program, then solved exactly."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+from flint import fmpq, fmpq_mat
+
+from symcirc.formats.extras import need
+from symcirc.kernel.numbers import ONE
+from symcirc.search.deduction.sparse import Poly
+
+_SCALE = -1  # in place of a monomial: the row which says that the positive columns add up to 1
+
+
+class Kind(IntEnum):
+    """What is known of a value. A product has the least kind of its factors."""
+
+    ZERO = 0
+    NONNEGATIVE = 1
+    NONZERO = 2
+    POSITIVE = 3
+
+
+def _useful(polys: Sequence[Poly], kinds: Sequence[Kind]) -> list[int]:
+    """The columns left when those are dropped that have a monomial which nothing can cancel."""
+    signed = [{2 * term + (c > 0) for term, c in poly.items()} for poly in polys]
+    live = list(range(len(polys)))
+    while True:
+        seen = set[int]().union(*(signed[j] for j in live))
+        seen.update([mark ^ 1 for j in live if kinds[j] is Kind.ZERO for mark in signed[j]])
+        lonely = {mark for mark in seen if mark ^ 1 not in seen}
+        if not lonely:
+            return live
+        live = [j for j in live if signed[j].isdisjoint(lonely)]
+
+
+def _basis(columns: list[Poly], free: list[bool]) -> list[int]:
+    highspy = need("highspy", "lp")
+    rows, starts, indices, entries = {_SCALE: 0}, [0], list[int](), list[float]()
+    for column in columns:
+        indices += [rows.setdefault(term, len(rows)) for term in column]
+        entries += map(float, column.values())
+        starts.append(len(indices))
+    lp = highspy.HighsLp()
+    lp.num_col_, lp.num_row_ = len(columns), len(rows)
+    lp.col_cost_ = [0.0 if is_free else 1.0 for is_free in free]
+    lp.col_lower_ = [-highspy.kHighsInf if is_free else 0.0 for is_free in free]
+    lp.col_upper_ = [highspy.kHighsInf] * len(columns)
+    lp.row_lower_ = lp.row_upper_ = [1.0] + [0.0] * (len(rows) - 1)
+    lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_ = starts, indices, entries
+    solver = highspy.Highs()
+    options = {"output_flag": False, "simplex_iteration_limit": 3000, "small_matrix_value": 1e-12}
+    for option in options.items():
+        solver.setOptionValue(*option)
+    solver.passModel(lp)
+    solver.run()
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return []
+    return [j for j, value in enumerate(solver.getSolution().col_value) if value]
+
+
+def _solved(columns: list[Poly]) -> list[fmpq] | None:
+    rows = {term: i for i, term in enumerate(sorted({_SCALE}.union(*columns)))}
+    matrix = fmpq_mat(len(rows), len(columns) + 1)
+    matrix[0, len(columns)] = ONE
+    for j, column in enumerate(columns):
+        for term, c in column.items():
+            matrix[rows[term], j] = c
+    echelon, rank = matrix.rref()
+    weights = [fmpq(0)] * len(columns)
+    for row in echelon.tolist()[:rank]:
+        if (pivot := next(j for j, c in enumerate(row) if c)) == len(columns):
+            return None
+        weights[pivot] = row[-1]
+    return weights
+
+
+def _at_once(polys: Sequence[Poly], kinds: Sequence[Kind], live: list[int]) -> dict[int, fmpq]:
+    """A column that is false by itself."""
+    for j in live:
+        if not polys[j] and kinds[j] is Kind.POSITIVE:
+            return {j: ONE}
+    return {}
+
+
+def contradiction(polys: Sequence[Poly], kinds: Sequence[Kind]) -> dict[int, fmpq]:
+    """Weights, by column, of a combination that is zero as a polynomial and positive by its signs.
+
+    There are none if the search fails.
+    """
+    live = _useful(polys, kinds)
+    if found := _at_once(polys, kinds, live):
+        return found
+    live = [j for j in live if polys[j]]
+    if not any(kinds[j] is Kind.POSITIVE for j in live):
+        return {}
+    sizes = [max(map(abs, polys[j].values())) for j in live]
+    columns = [
+        {term: c / size for term, c in polys[j].items()}
+        | ({_SCALE: ONE} if kinds[j] is Kind.POSITIVE else {})
+        for j, size in zip(live, sizes, strict=True)
+    ]
+    free = [kinds[j] is Kind.ZERO for j in live]
+
+    def on(support: Sequence[int]) -> dict[int, fmpq]:
+        weights = _solved([columns[i] for i in support]) if support else None
+        pairs = [(i, w) for i, w in zip(support, weights or (), strict=False) if w]
+        sound = all(free[i] or w > 0 for i, w in pairs)
+        return {live[i]: w / sizes[i] for i, w in pairs if sound}
+
+    return (on(range(len(live))) if len(live) <= 24 else {}) or on(_basis(columns, free))
