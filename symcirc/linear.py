@@ -61,7 +61,7 @@ class _Answer(Sequence[fmpq]):
 
 
 class Solution(_Answer):
-    """The solution of a linear system. Each size is log2 of the largest numerator or denominator."""
+    """The solution of a linear system. A size is log2 of the largest numerator or denominator."""
 
     @property
     def log_size(self) -> Quantity:
@@ -103,7 +103,7 @@ def solve(matrix: Iterable[Iterable[NumberLike]], right: Iterable[NumberLike]) -
     BITS.check(bits := sum(max(map(fmpz.bit_length, row)) + 6 for row in rows))
     ANSWER_BITS.check(len(a) * bits)
     regular = _nonsingular(a)
-    x = fmpz_mat(list(rows)).solve(fmpz_mat(len(a), 1, list(map(mul, top, scales))))
+    x: Any = fmpz_mat(list(rows)).solve(fmpz_mat(len(a), 1, list(map(mul, top, scales))))
     entries = tuple((x / below).entries())
     return Solution(rules.solution(regular, b, entries), entries)
 
@@ -131,7 +131,7 @@ def shifted_powers(p: Any, degree: int | None = None) -> ShiftedPowers:
     n = len(c) - 1 if degree is None else values.integer(degree, "the degree", len(c) - 1)
     ORDER.check(n + 1)
     c += (ZERO,) * (n + 1 - len(c))
-    # The moments Σ a_i i^m are given. They are the series of Σ a_i / (1 - i t) = N(t) / Π (1 - i t),
+    # The moments Σ a_i i^m are given. Their series is Σ a_i / (1 - i t) = N(t) / Π (1 - i t),
     # so one product gives N, and the a_i are its partial fractions.
     moments, below = cleared([c[n - m] / comb(n, m) for m in range(n + 1)])
     ANSWER_BITS.check((n + 1) * (max(map(fmpz.bit_length, moments)) + 12 * n))
@@ -210,7 +210,6 @@ def _matrix(matrix: Any) -> Matrix:
     result = tuple(_vector(row, f"row {place}") for place, row in enumerate(rows, 1))
     for place, row in enumerate(result, 1):
         if len(row) != len(rows):
-            raise InputError(
-                f"the matrix is not square: it has {len(rows)} rows, and row {place} has {len(row)} entries"
-            )
+            shape = f"it has {len(rows)} rows, and row {place} has {len(row)} entries"
+            raise InputError(f"the matrix is not square: {shape}")
     return result

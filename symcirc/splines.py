@@ -17,13 +17,15 @@ from symcirc.kernel.errors import InputError, LimitError, Rejected
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.gates import RELU, Polynomial, polynomial
 from symcirc.kernel.gates.algebraic import one_spline, real_value
-from symcirc.kernel.graph import Node, affine, order, variable
+from symcirc.kernel.graph import Node, affine, variable
 from symcirc.kernel.interval import LINE, Box, Interval
 from symcirc.kernel.numbers import INF, ONE
+from symcirc.kernel.piecewise import cuts_of, degree
 from symcirc.kernel.roots import real_roots as _real_roots
 from symcirc.kernel.rules import pieces as rules
-from symcirc.kernel.work import USUAL, WORK, Meter
+from symcirc.kernel.work import WORK, Meter
 from symcirc.quantity import Quantity
+from symcirc.search.exact import allowance
 
 __all__ = ["Root", "Spline", "flatten", "real_roots"]
 
@@ -77,12 +79,13 @@ class Spline:
     @cached_property
     def degree(self) -> int:
         """The largest degree of a piece."""
-        return max(max(map(len, self._polys)) - 1, 0)
+        return degree(self._polys)
 
     def __call__(self, x: NumberLike) -> Any:
         """The exact value: an `fmpq` at a rational point, and at a `Root` a constant circuit."""
         at = _real(x)
-        if not (at in self.domain if isinstance(at, fmpq) else _inside(at, self.domain)):
+        start, end = cuts_of(self.domain)
+        if not start <= at < end:
             raise InputError(f"{at} is outside the spline's domain {self.domain}")
         node = Polynomial(self._polys[bisect_right(self._knots, at)].coeffs())(values.function(at))
         return Circuit(node) if node.rational is None else node.rational
@@ -183,7 +186,7 @@ def real_roots(coefficients: Iterable[NumberLike]) -> tuple[Real, ...]:
 
 def _pieces(f: Node, box: Box, work: int | None) -> Fact[rules.Pieces]:
     if work is None:
-        units = min(2 * USUAL + 1024 * sum(len(node.args) for node in order(f)), WORK.most)
+        units = allowance(f)
     else:
         WORK.check(units := values.integer(work, "work", 1))
     try:
@@ -208,10 +211,6 @@ def _domain(domain: DomainLike, inputs: Iterable[str]) -> Box:
     if others or span.integer or lower is None or upper is None or lower == upper:
         raise InputError(f"a spline needs one interval with distinct rational ends, not {axes[0]}")
     return Box({names[0]: Interval(lower, upper, span.lower_open, span.upper_open)})
-
-
-def _inside(x: Root, domain: Interval) -> bool:
-    return x > domain.lower and x < domain.upper
 
 
 def _real(x: NumberLike) -> Real:

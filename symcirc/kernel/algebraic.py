@@ -33,10 +33,8 @@ class Squarefree:
     @cached_property
     def balls(self) -> tuple[arb_poly, arb_poly]:
         """The polynomial and its derivative, with exact coefficients."""
-        exact = [
-            arb_poly([arb(c) for c in p.coeffs()]) for p in (self.poly, self.poly.derivative())
-        ]
-        return exact[0], exact[1]
+        with working(self.bits + 32):
+            return arb_poly(self.poly), arb_poly(self.poly.derivative())
 
     def sign(self, at: fmpq) -> int:
         return signum(self.poly(at))
@@ -133,7 +131,7 @@ class Root:
         return 0
 
     __lt__, __le__, __ge__, __gt__ = map(_comparison, (lt, le, ge, gt))
-    __eq__ = _comparison(eq)  # type: ignore[assignment]
+    __eq__ = _comparison(eq)
 
     def __hash__(self) -> int:
         return hash(self.floor(32))
@@ -160,20 +158,26 @@ class Root:
     def _newton(self, bits: int, effort: int) -> bool:
         """Only the signs at the new ends are trusted; the iteration merely proposes them."""
         (lower, upper), (poly, slope) = self._around, self.of.balls
-        spare = (32 + 2 * self.of.degree) * effort + abs(upper).floor().bit_length()
+        spare = (24 + 3 * self.of.degree // 2) * effort + abs(upper).floor().bit_length()
         with working(min(bits + spare, PRECISION.most)):
-            x, radius = arb((lower + upper) / 2).mid(), arb(fmpq(1, fmpz(4) << bits))
-            for _ in range(bits.bit_length() + 4):
-                step = poly(x) / slope(x)
+            a, b, radius = arb(lower), arb(upper), arb(fmpq(1, fmpz(4) << bits))
+            x, small = ((a + b) / 2).mid(), radius.sqrt() / 256
+            for _ in range(bits.bit_length() + 8):
+                value = poly(x)
+                a, b = (x, b) if (value < 0) == self._rising else (a, x)
+                step = value / slope(x)
                 x = (x - step).mid()
-                if step * step < radius:
-                    x = (x - poly(x) / slope(x)).mid()
+                if abs(step) < small:
                     break
-            a, b = (x - radius).mid(), (x + radius).mid()
-            if not (a > lower and b < upper and 0 < b - a < 4 * radius and poly(a) * poly(b) < 0):
-                return False
-        self._around = a.fmpq(), b.fmpq()
-        return True
+                if not a < x < b:
+                    x = ((a + b) / 2).mid()
+            for _ in range(2):
+                a, b = (x - radius).mid(), (x + radius).mid()
+                if a > lower and b < upper and 0 < b - a < 4 * radius and poly(a) * poly(b) < 0:
+                    self._around = a.fmpq(), b.fmpq()
+                    return True
+                x = (x - poly(x) / slope(x)).mid()
+        return False
 
     def _near(self) -> fmpq:
         """A rational that agrees with the number to 64 bits."""

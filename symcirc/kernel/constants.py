@@ -52,9 +52,8 @@ def _in_number_field(f: Node) -> int | None:
     if f.inputs or len(roots) != 1 or (x := real_value(roots[0])) is None:
         return None
     try:
-        above, below = parts(
-            propagate(Rebuild().walk(f, {roots[0]: X}), "x", x, After(x), Meter()).at(x)
-        )
+        formula = Rebuild().walk(f, {roots[0]: X})
+        above, below = parts(propagate(formula, "x", x, After(x), Meter()).at(x))
         return sign_at(above, x) * sign_at(below, x)
     except (Rejected, LimitError):
         return None

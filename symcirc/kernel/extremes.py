@@ -6,9 +6,10 @@ there, and its values or limits at the ends of the cell.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby
+from operator import attrgetter
 
-from flint import fmpq, fmpq_poly, nmod_poly
+from flint import fmpq, fmpq_poly, fmpz, nmod_poly
 
 from symcirc.kernel import ratios
 from symcirc.kernel.algebraic import Place, Real, Root, Squarefree, sign_at, signum
@@ -19,7 +20,7 @@ from symcirc.kernel.ratios import Piece, Ratio, parts
 from symcirc.kernel.roots import isolate
 from symcirc.kernel.work import Meter
 
-_PRIMES = (1009, 1013, 1019, 1021, 1031, 1033, 1039, 1049, 1051, 1061, 1063, 1069)
+_PRIMES = [p for p in range(1 << 20, (1 << 20) + 256) if fmpz(p).is_prime()]
 
 
 @dataclass(slots=True)
@@ -99,26 +100,27 @@ class _Search:
                 candidates = [c for c in candidates if c.lower <= reached]
             if all(c.exact for c in candidates):
                 return min(candidates, key=lambda c: (abs(c.side), type(c.at) is Root)), reached
-            if any([self._settle(c) for c in candidates if not c.exact]):  # noqa: C419
+            if sum(self._settle(c) for c in candidates if not c.exact):
                 continue
-            bound = (
-                max(c.upper for c in candidates) if way > 0 else min(c.lower for c in candidates)
-            )
-            finite = isinstance(bound, fmpq) and isinstance(reached, fmpq)
-            sharp = finite and abs(bound - reached) <= tolerance * abs(reached)  # type: ignore[operator]
-            if sharp and not any(c.exact for c in candidates):
-                return next(c for c in candidates if reached in (c.lower, c.upper)), bound
+            bound = _outer_end(candidates, way)
+            if isinstance(bound, fmpq) and isinstance(reached, fmpq):
+                sharp = abs(bound - reached) <= tolerance * abs(reached)
+                if sharp and not any(c.exact for c in candidates):
+                    return next(c for c in candidates if reached in (c.lower, c.upper)), bound
             scale *= 2
 
     def _enclose(self, candidates: list[Candidate], scale: int) -> None:
-        for c in candidates:
-            u = self.f.pieces[c.cell]
+        for cell, group in groupby(candidates, attrgetter("cell")):
+            u = self.f.pieces[cell]
             terms = max(map(len, parts(u)))
-            bits = scale * (self.bits + 32 + 3 * terms // 2)
-            if c.bits < bits and not isinstance(c.at, Infinity):
-                self.meter.build(terms, bits, 24)
-                with working(bits + 16):
-                    (c.lower, c.upper), c.bits = ends(ratios.ball(u, c.at, bits)), bits
+            bits = scale * (self.bits + 16 + 3 * terms // 2)
+            coarse = [c for c in group if c.bits < bits]
+            self.meter.build(terms, bits, 24 * len(coarse))
+            with working(bits + 16):
+                function = ratios.on_balls(u)
+                for c in coarse:
+                    assert isinstance(c.at, Root)
+                    (c.lower, c.upper), c.bits = ends(function(c.at.ball(bits))), bits
 
     def _settle(self, c: Candidate) -> bool:
         """Make the value exact if it is rational, and say whether it is."""
@@ -137,13 +139,17 @@ class _Search:
         return True
 
 
+def _outer_end(candidates: list[Candidate], way: int) -> Extended:
+    return max(c.upper for c in candidates) if way > 0 else min(c.lower for c in candidates)
+
+
 def _never_rational(u: Piece, of: Squarefree, meter: Meter) -> bool:
     """Whether a cheap test shows P/Q irrational at every root of m. It saves factoring m.
 
     If P/Q = c at a root, a factor of m divides P - cQ. Modulo a prime p that keeps the degree of
     m, that factor then divides P^p Q - P Q^p. No bound rests on this test, only its sharpness.
     """
-    for p in islice(_PRIMES, of.degree // 2):
+    for p in _PRIMES[: of.degree // 2]:
         meter.shift(of.degree + ratios.size(u)[0], 256)
         m = nmod_poly(of.poly, p)
         if m.degree() == of.degree:
@@ -160,7 +166,7 @@ def _at_infinity(u: Piece, way: int) -> Extended:
 
 
 def _sign_beside(poly: fmpq_poly, x: Real, side: int) -> int:
-    """The sign just to the right (1) or left (-1) of x: that of the first derivative to have one."""
+    """The sign just to the right (1) or left (-1) of x, from the first derivative with one."""
     while not (sign := sign_at(poly, x)):
         poly = poly.derivative() * side
     return sign

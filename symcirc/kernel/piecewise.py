@@ -30,7 +30,7 @@ class After:
         self.at = at
 
     def __lt__(self, other: Cut) -> bool:
-        return self.at < place(other)
+        return bool(self.at < place(other))
 
     def __gt__(self, other: Cut) -> bool:
         return self.at > other.at if isinstance(other, After) else self.at >= other
@@ -61,7 +61,7 @@ def cuts_of(side: Interval) -> tuple[Cut, Cut]:
 def inner(start: Cut, end: Cut) -> Real:
     """A point of a cell, which is rational unless the cell is one irrational point."""
     a, b = place(start), place(end)
-    return between(a, b) if a < b else a  # type: ignore[no-any-return]
+    return between(a, b) if a < b else a
 
 
 def agree(u: Piece | None, v: Piece | None, x: Real) -> bool:
@@ -70,6 +70,11 @@ def agree(u: Piece | None, v: Piece | None, x: Real) -> bool:
         return False
     (p, q), (r, s) = parts(u), parts(v)
     return sign_at(q * s, x) != 0 and sign_at(p * s - r * q, x) == 0
+
+
+def degree(polys: Iterable[fmpq_poly]) -> int:
+    """The degree of a spline with these pieces. That of a constant is 0."""
+    return max(max(map(len, polys)) - 1, 0)
 
 
 class Piecewise:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
-from itertools import accumulate, compress, islice
-from operator import mul, neg, sub
+from itertools import accumulate, compress, islice, pairwise
+from operator import mul, sub
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
@@ -96,8 +96,9 @@ class Propagation(Algebra[Piecewise]):
         start = self.whole[0]
         ranks = [k for k, cut in enumerate(cuts) if cut is start]
         ranks += sorted((k for k, cut in enumerate(cuts) if cut is not start), key=cuts.__getitem__)
-        owners, steps, cuts = ([items[k] for k in ranks] for items in (owners, steps, cuts))  # type: ignore[misc]
-        last = [a is not b and a != b for a, b in zip(cuts, cuts[1:], strict=False)] + [True]
+        owners, steps = [owners[k] for k in ranks], [steps[k] for k in ranks]
+        cuts = [cuts[k] for k in ranks]
+        last = [a is not b and a != b for a, b in pairwise(cuts)] + [True]
         return _Changes(owners, steps, last, [*compress(cuts, last), self.whole[1]], size)
 
     def _paid(self, pieces: Iterator[Any], batch: int) -> list[Piece]:
@@ -145,7 +146,7 @@ class Propagation(Algebra[Piecewise]):
         if gate.degree < 1:
             return lambda u: poly
         if gate.degree == 1 and not poly[0] and abs(poly[1]) == 1:
-            return (lambda u: u) if poly[1] == 1 else neg
+            return (lambda u: u) if poly[1] == 1 else (lambda u: -u)
         return partial(ratios.composed, poly, meter=self.meter)
 
     def _without_zeros(self, f: Piecewise) -> Piecewise:
@@ -162,7 +163,7 @@ class Propagation(Algebra[Piecewise]):
         """A cell cut at the zeros of a polynomial: where each part starts, and if it is zero."""
         if not poly:
             return [(start, True)]
-        found = []
+        found: list[tuple[Cut, bool]] = []
         for zero in real_roots(poly, place(start), place(end), self.meter):
             if start <= zero < end:
                 found += [(start, False), (zero, True)] if start < zero else [(start, True)]
@@ -224,7 +225,7 @@ class Propagation(Algebra[Piecewise]):
         while True:
             self.meter.build(ratios.size(u)[0], 4 * bits)
             with working(2 * bits):
-                gap = ratios.ball(u, x, bits) - ball_at(knot, bits)
+                gap = ratios.on_balls(u)(ball_at(x, bits)) - ball_at(knot, bits)
                 if gap < 0 or gap > 0:
                     return gap < 0
             bits *= 2

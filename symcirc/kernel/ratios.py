@@ -1,11 +1,11 @@
 """Rational functions in lowest terms, so that ``==`` decides equality."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz, fmpz_poly
 
-from symcirc.kernel.algebraic import Real, ball_at
+from symcirc.kernel.algebraic import Real
 from symcirc.kernel.work import Meter
 
 UNIT = fmpq_poly([1])
@@ -127,12 +127,10 @@ def value(u: Piece, x: fmpq, meter: Meter) -> fmpq:
     return u(x)
 
 
-def ball(u: Piece, x: Real, bits: int) -> arb:
-    """u(x) at the working precision, from x to within 2^-bits. It need not be finite."""
-    at = ball_at(x, bits)
-    if isinstance(u, Ratio):
-        return arb_poly(u.above)(at) / arb_poly(u.below)(at)
-    return arb_poly(u)(at)
+def on_balls(u: Piece) -> Callable[[arb], arb]:
+    """u in ball arithmetic, at the working precision. A value need not be finite."""
+    above, below = map(arb_poly, parts(u))
+    return lambda x: above(x) / below(x)
 
 
 def rational_value(u: Piece, x: Real, meter: Meter) -> fmpq | None:

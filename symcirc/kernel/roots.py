@@ -5,11 +5,12 @@ of p in (a, b), and have the same parity. If p itself is seen to change sign tha
 exactly one root at each change. Otherwise the interval is split.
 """
 
+from bisect import insort
 from functools import cache
 from itertools import pairwise
 from operator import ne
 
-from flint import arb, fmpq, fmpq_poly, fmpz_poly
+from flint import arb, fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from symcirc.kernel.algebraic import Place, Real, Root, Squarefree, bracket
 from symcirc.kernel.numbers import ZERO, Infinity, magnitude, power_of_two, working
@@ -31,14 +32,16 @@ def isolate(poly: fmpq_poly, a: Place, b: Place, meter: Meter) -> list[Real]:
     whole //= whole.gcd(whole.derivative())
     lower = -_reach(whole.coeffs()) if isinstance(a, Infinity) else bracket(a, 32)[0]
     upper = _reach(whole.coeffs()) if isinstance(b, Infinity) else bracket(b, 32)[1]
-    of, ends = Squarefree(whole), list[list[Real]]()
-    for end in (lower, upper):
-        of, root = _without(of, end, meter)
-        ends.append(root)
-    found = ends[0] + (_inside(of, lower, upper, meter) if lower < upper else []) + ends[1]
+    of, found = Squarefree(whole), list[Real]()
+    for x in (lower, upper, ZERO):
+        of, root = _without(of, x, meter)
+        found += root if a <= x <= b else []
+    inside = _inside(of, lower, upper, meter) if lower < upper else []
     if isinstance(a, Root) or isinstance(b, Root):
-        return [root for root in found if a <= root <= b]
-    return found
+        inside = [root for root in inside if a <= root <= b]
+    for known in found:
+        insort(inside, known)
+    return inside
 
 
 def real_roots(poly: fmpq_poly, a: Place, b: Place, meter: Meter) -> list[Real]:
@@ -46,7 +49,7 @@ def real_roots(poly: fmpq_poly, a: Place, b: Place, meter: Meter) -> list[Real]:
     return [x.simplest(meter) if isinstance(x, Root) else x for x in isolate(poly, a, b, meter)]
 
 
-def _reach(coefficients: list) -> fmpq:  # type: ignore[type-arg]
+def _reach(coefficients: list[fmpz]) -> fmpq:
     """More than the modulus of every root: 2 max |c_(n-k) / c_n|^(1/k) (Fujiwara's bound)."""
     lead, *rest = (c.bit_length() for c in reversed(coefficients))
     steps = (-((lead - 1 - bits) // k) for k, bits in enumerate(rest, 1) if bits)

@@ -34,7 +34,7 @@ class Meter:
         HELD.check(self.held)
 
     def shift(self, terms: int, bits: int) -> None:
-        """Pay for a Taylor shift or a greatest common divisor, which are quadratic in the degree."""
+        """Pay for a Taylor shift or a greatest common divisor: quadratic in the degree."""
         POLYNOMIAL_BITS.check(terms * bits)
         words = bits // 64 + 1
         self.spend(10 + terms * words * (terms + 16 * isqrt(words)) // 256)

@@ -15,18 +15,22 @@ from symcirc.kernel.gates import AlgebraicSpline, Formula, Power, TwoPiece
 from symcirc.kernel.gates.algebraic import real_constant
 from symcirc.kernel.graph import Apply, Node, Product, Sum, constant, order
 from symcirc.kernel.interval import Box, Interval
-from symcirc.kernel.numbers import ONE, ZERO, Extended, Infinity, power_of_two
+from symcirc.kernel.numbers import ZERO, Extended, Infinity, power_of_two
 from symcirc.kernel.piecewise import After, Cut, Piecewise, agree, inner, place
 from symcirc.kernel.propagate import is_rational
 from symcirc.kernel.rules import pieces as rules
-from symcirc.kernel.work import USUAL, Meter
+from symcirc.kernel.work import USUAL, WORK, Meter
 from symcirc.search.budget import Budget, Stall
 from symcirc.search.goals import Goal, Outcome
 
 _DEGREE = 600  # Beyond this, Taylor models are quicker than exact algebra.
-_WORK = 4 * USUAL
 _GAP = 128  # The gap left around an irrational knot is 2^-_GAP wide.
 _FINEST = 1 << 16  # the most bits in a point
+
+
+def allowance(f: Node) -> int:
+    """The work to allow by default: a few seconds, and more for a large circuit."""
+    return min(USUAL + 1024 * sum([len(node.args) for node in order(f)]), WORK.most)
 
 
 def explore(f: Node, box: Box, goal: Goal, budget: Budget) -> Outcome | None:
@@ -34,7 +38,7 @@ def explore(f: Node, box: Box, goal: Goal, budget: Budget) -> Outcome | None:
     if len(box) != 1 or not f.inputs <= box.keys() or _degrees(f) is None or not budget.spend():
         return None
     try:
-        return _settle(rules.pieces(f, box, _WORK), goal)
+        return _settle(rules.pieces(f, box, work := allowance(f)), goal, work)
     except (LimitError, Rejected):
         return None
 
@@ -45,7 +49,7 @@ def _degrees(f: Node, of_input: tuple[int, int] = (1, 0)) -> tuple[int, int] | N
     for node in order(f):
         args, result = [known[arg] for arg in node.args], of_input
         if type(node) is Sum:
-            below = min(sum([q for _, q in args]), _DEGREE // 2)  # Terms often share denominators.
+            below = sum([q for _, q in args])
             result = below + max([p - q for p, q in args], default=0), below
         elif type(node) is Product:
             result = sum(p for p, _ in args), sum(q for _, q in args)
@@ -67,7 +71,7 @@ def _degrees(f: Node, of_input: tuple[int, int] = (1, 0)) -> tuple[int, int] | N
     return known[f]
 
 
-def _settle(pieces: Fact[rules.Pieces], goal: Goal) -> Outcome:
+def _settle(pieces: Fact[rules.Pieces], goal: Goal, work: int) -> Outcome:
     function, box = pieces.claim.function, pieces.claim.box
     holes = [inner(start, end) for start, end, u in function.cells() if u is None]
     stall = Stall(_near(box, holes[0]), "the formula is undefined") if holes else None
@@ -76,14 +80,11 @@ def _settle(pieces: Fact[rules.Pieces], goal: Goal) -> Outcome:
     enclosure, bits, fixed = None, goal.bits + 4, goal.slack() is None
     while True:
         if holes:
-            values, low, high = extremes(function, bits, Meter(_WORK))
+            values, low, high = extremes(function, bits, Meter(work))
         else:
-            enclosure = rules.bounds(pieces, bits, _WORK)
-            values, low, high = (
-                enclosure.claim.values,
-                enclosure.claim.lowest,
-                enclosure.claim.highest,
-            )
+            enclosure = rules.bounds(pieces, bits, work)
+            claim = enclosure.claim
+            values, low, high = claim.values, claim.lowest, claim.highest
         if not fixed or values.within(band := goal.band()):
             break
         if _breaks(low, -1, band) or _breaks(high, 1, band):
@@ -93,9 +94,10 @@ def _settle(pieces: Fact[rules.Pieces], goal: Goal) -> Outcome:
     tolerance = max(sizes, default=ZERO) * power_of_two(-goal.bits - 2)
     for extreme, way in ((low, -1), (high, 1)):
         if fixed and _breaks(extreme, way, band):
-            goal.see(_witness(pieces, extreme, lambda v: v.meet(band) is None, rational=True))
+            touches = extreme.exact and extreme.lower == band.ends[way > 0][0]
+            goal.see(_witness(pieces, extreme, lambda v: v.meet(band) is None, not touches))
         else:
-            goal.see(_witness(pieces, extreme, _close(extreme, way, tolerance), rational=fixed))
+            goal.see(_witness(pieces, extreme, _close(extreme, way, tolerance), fixed))
     if stall is None and not values.within(goal.band()):
         worst = high if not values.below(goal.band().upper, goal.band().upper_open) else low
         why = "the bound fails" if fixed else "the function is unbounded"
@@ -104,7 +106,7 @@ def _settle(pieces: Fact[rules.Pieces], goal: Goal) -> Outcome:
 
 
 def _near(box: Box, x: Cut) -> Box:
-    name, side = box.only()
+    name, _ = box.only()
     return box if isinstance(x, Infinity) else box.replace(name, Interval(*bracket(x, 64)))
 
 
@@ -121,7 +123,7 @@ def _close(extreme: Candidate, way: int, tolerance: fmpq) -> Callable[[Interval]
     """A test that values are as extreme as need be. Towards an infinite bound, 2^64 will do."""
     bound = extreme.upper if way > 0 else -extreme.lower
     least = power_of_two(64) if isinstance(bound, Infinity) else bound - tolerance
-    if not tolerance and extreme.side:
+    if not tolerance:
         least -= power_of_two(-64)
     return lambda values: (values if way > 0 else -values).above(least)
 
@@ -140,11 +142,7 @@ def _witness(
     if not extreme.side and isinstance(x, fmpq):
         return rules.value(pieces, constant(x), 64)
     start, end = function.cuts[extreme.cell : extreme.cell + 2]
-    only_there = place(start) == place(end)
-    if extreme.exact and not extreme.side:
-        step = fmpq(1, 1 << 64) * max(abs(extreme.lower), ONE)  # type: ignore[operator]
-        nearby = Interval(extreme.lower - step, extreme.lower + step)  # type: ignore[operator]
-        only_there = only_there or not (rational and serves(nearby))
+    only_there = place(start) == place(end) or (extreme.exact and not (extreme.side or rational))
     bits = 16
     while bits <= _FINEST:
         if only_there:
@@ -176,7 +174,7 @@ def smooth_pieces(f: Node, box: Box, budget: Budget) -> list[Fact[Same]] | None:
     if len(box) != 1 or not _has_knots(f) or not budget.spend():
         return None
     try:
-        parts = rules.rational_parts(f, box, _WORK)
+        parts = rules.rational_parts(f, box, allowance(f))
         functions = [function for _, function in parts.claim.inner]
         return [rules.piece(parts, cell) for cell in _cells(functions)] if functions else None
     except (LimitError, Rejected):
@@ -185,12 +183,9 @@ def smooth_pieces(f: Node, box: Box, budget: Budget) -> list[Fact[Same]] | None:
 
 def _has_knots(f: Node) -> bool:
     gates = {node.gate for node in order(f) if type(node) is Apply}
-    return any(
-        _has_knots(gate.body)
-        if type(gate) is Formula
-        else type(gate) in (TwoPiece, AlgebraicSpline)
-        for gate in gates
-    )
+    if any(isinstance(gate, TwoPiece | AlgebraicSpline) for gate in gates):
+        return True
+    return any(_has_knots(gate.body) for gate in gates if isinstance(gate, Formula))
 
 
 def _cells(functions: list[Piecewise]) -> Iterator[Interval]:

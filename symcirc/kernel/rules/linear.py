@@ -105,8 +105,8 @@ class Shifted(Claim, frozen=True):
     def phrase(self) -> Phrase:
         n = len(self.weights) - 1
         yield from ("the polynomial with coefficients ", *_vector(self.coefficients))
-        yield f", constant term first, is the sum of a_i (x + i)^{n} for i = 1 to {n + 1}, with a = "
-        yield from _vector(self.weights)
+        yield f", constant term first, is the sum of a_i (x + i)^{n} for i = 1 to {n + 1}"
+        yield from (", with a = ", *_vector(self.weights))
 
 
 @rule

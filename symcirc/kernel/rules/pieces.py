@@ -5,7 +5,7 @@ from typing import Literal
 from flint import fmpq, fmpz
 
 from symcirc.kernel import ratios
-from symcirc.kernel.algebraic import Real, between
+from symcirc.kernel.algebraic import Real, ball_at, between
 from symcirc.kernel.claims import Claim, Enclosure, Measure, Phrase, Refuted, Same, Subject, Value
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.extremes import Candidate, extremes
@@ -16,7 +16,7 @@ from symcirc.kernel.graph import Apply, Node, Rebuild, Sum, affine, constant, su
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.limits import PRECISION
 from symcirc.kernel.numbers import height, working
-from symcirc.kernel.piecewise import Piecewise, agree, common_cells, cuts_of, place
+from symcirc.kernel.piecewise import Piecewise, agree, common_cells, cuts_of, degree, place
 from symcirc.kernel.propagate import Propagation, is_rational, opened, propagate
 from symcirc.kernel.ratios import Piece, Ratio
 from symcirc.kernel.work import WORK, Meter
@@ -43,7 +43,7 @@ class Pieces(Claim, frozen=True):
             yield "" if function.defined else ", where it is defined,"
         else:
             knots, pieces = function.spline()
-            yield f" is a spline of degree {max(max(map(len, pieces)) - 1, 0)}"
+            yield f" is a spline of degree {degree(pieces)}"
             yield f" with {len(knots):,} knot{'s' * (len(knots) != 1)}"
         yield from _where(self.box)
 
@@ -80,7 +80,7 @@ def _values(u: Piece, x: Real, precision: int) -> Interval:
         return Interval.point(number)
     with working(precision):
         meter.build(ratios.size(u)[0], precision, 24)
-        return Interval.around(ratios.ball(u, x, precision))
+        return Interval.around(ratios.on_balls(u)(ball_at(x, precision)))
 
 
 class Bounds(Enclosure, frozen=True):
@@ -109,7 +109,7 @@ def bounds(pieces: Fact[Pieces], bits: int, work: int) -> Bounds:
 def same(first: Fact[Pieces], second: Fact[Pieces]) -> Claim:
     """Decide whether two functions, each defined on all of the same box, are equal there.
 
-    They are if their pieces agree on each common cell. If not, a point where they differ refutes it.
+    They are if their pieces agree on each common cell. If not, one point refutes it.
     """
     f, g = first.claim, second.claim
     require(f.box == g.box, "the functions have different domains")
@@ -164,9 +164,7 @@ def spline(pieces: Fact[Pieces], feature: Feature) -> Measure:
     if feature == "coefficient size":
         most = max((height(c) for poly in polys for c in poly.coeffs()), default=fmpz(1))
         return Measure.exactly(subject, LOG2(constant(fmpq(most))))
-    return Measure.exactly(
-        subject, len(knots) if feature == "knots" else max(1, *map(len, polys)) - 1
-    )
+    return Measure.exactly(subject, len(knots) if feature == "knots" else degree(polys))
 
 
 class Parts(Claim, frozen=True):
