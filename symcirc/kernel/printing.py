@@ -170,4 +170,5 @@ def summary(f: Node) -> str:
     if (value := f.rational) is not None:
         return f"<a {value.height_bits()}-bit rational near {decimal(value, up=value < 0)}>"
     inputs = ", ".join(sorted(f.inputs)) if len(f.inputs) <= 6 else f"{len(f.inputs)} inputs"
-    return f"<circuit of size {measure.size(f)} and depth {measure.depth(f)} in {inputs or 'no input'}>"
+    shape = f"size {measure.size(f)} and depth {measure.depth(f)}"
+    return f"<circuit of {shape} in {inputs or 'no input'}>"

@@ -1,0 +1,258 @@
+"""Branch and bound over a box in floats: the worst cells are halved, thousands at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from itertools import product
+
+import numpy as np
+
+from symcirc.kernel.claims import Enclosure
+from symcirc.kernel.facts import Fact
+from symcirc.kernel.interval import LINE, Box, Interval
+from symcirc.kernel.models.arithmetic import FLOATS, HUGE, Array, rational
+from symcirc.kernel.models.polynomials import monomials
+from symcirc.kernel.rules import boxes
+from symcirc.search.batches import SHARE, Findings, Recipe, examine
+from symcirc.search.probe import Probe, Stuck
+from symcirc.search.split_tree import Parts, SplitTree
+
+OPERATIONS = 1 << 20  # So many operations on floats count as one cell of the budget.
+_ROUND = 1 << 21  # A round is filled up to so many operations, since fewer cost as much.
+
+Attempt = Callable[[Box], Fact[Enclosure] | None]
+
+
+@dataclass
+class Cells:
+    """The last axis of each array runs over the cells."""
+
+    numbers: Array
+    centres: Array
+    radii: Array
+    bounds: Array
+    blame: Array
+    idle: Array  # the rounds since the bounds last improved
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, chosen: Array) -> "Cells":
+        return Cells(*(getattr(self, field.name)[..., chosen] for field in fields(self)))
+
+    def __add__(self, other: "Cells") -> "Cells":
+        pairs = ([getattr(part, field.name) for part in (self, other)] for field in fields(self))
+        return Cells(*(np.concatenate(pair, axis=-1) for pair in pairs))
+
+
+class Sweep:
+    """Cells that floats cannot settle are offered to `attempt`, or left in `hard` for later."""
+
+    def __init__(self, recipe: Recipe, probe: Probe) -> None:
+        self.recipe, self.form, self.probe = recipe, recipe.form, probe
+        self.goal, self.budget, self.n = probe.goal, probe.budget, len(self.form.names)
+        self.tree, self.parts = SplitTree(recipe), Parts()
+        self.hard: list[tuple[int, Box]] = []
+        self.order, self.noise = 2 if self.n <= 12 else 1, 0.0
+        self.seen = np.full(2, -np.inf)  # the highest values of -g and g that the goal was shown
+        self.open: Cells | None = None
+
+    def box(self, cells: Cells, k: int) -> Box:
+        frame = self.recipe.frame
+        return boxes.cell(frame, self.form.names, cells.centres[:, k], cells.radii[:, k], frame)
+
+    def _spend(self, cells: int, order: int) -> bool:
+        return self.budget.spend(1 + cells * self.recipe.cost(order) // OPERATIONS)
+
+    # Points
+
+    def _at(self, points: Array) -> Array:
+        """Upper bounds on -g and g at points, so that the rows swapped and negated are lower ones."""
+        return examine(self.recipe, 1, points, np.zeros_like(points), np.full(2, np.inf)).bounds
+
+    def _show(self, point: Array) -> None:
+        self.probe.look_within(
+            self.recipe.frame, dict(zip(self.form.names, map(rational, point), strict=True))
+        )
+
+    def _look(self, points: Array, bounds: Array, sides: Array) -> None:
+        for side in np.flatnonzero(sides):
+            reached = -bounds[1 - side]
+            if reached[best := reached.argmax()] > self.seen[side]:
+                self.seen[side] = reached[best]
+                self._show(points[:, best])
+
+    def is_clear(self) -> bool:
+        """Take a first look, and say whether floats can make out the function on this box."""
+        corners = list(product((-1, 0, 1) if self.n <= 3 else (-1, 1), repeat=min(self.n, 6)))
+        grid = np.resize(np.array(corners, float).T, (self.n, len(corners)))
+        spread = np.random.RandomState(0).randint(-1023, 1024, (self.n, 96)) / 1024
+        points = np.hstack([np.zeros((self.n, 1)), grid, spread])
+        bounds = self._at(points)
+        self._spend(points.shape[1], 1)
+        valid = np.isfinite(bounds[0])
+        self._look(points, bounds, np.ones(2, bool))
+        for point in points[:, ~valid].T[[0, -1] if not valid.all() else []]:
+            self._show(point)
+        if 2 * valid.sum() < len(valid):
+            return False
+        self.noise = float(np.median(bounds.sum(0)))
+        blur, swing = self._blur(), float((-bounds[:, valid]).max(1).sum())
+        if blur * 2**12 <= swing or 8 * rational(blur) * self.form.scale <= self.probe.room():
+            return True
+        self._show(points[:, -1])
+        return not self.recipe.expansion and self.probe.is_flat()
+
+    def _blur(self) -> float:
+        """How far apart the bounds on g are at a single point."""
+        return self.noise + float(FLOATS.array([2 * self.form.rest.radius / self.form.scale])[0])
+
+    # Cells
+
+    def _aim(self) -> Array:
+        """A little inside the band, so that rounding it to floats cannot matter."""
+        aim = self.form.aim(self.goal.band())
+        return aim - abs(aim) * 2.0**-50  # type: ignore[no-any-return]
+
+    def _excess(self, cells: Cells) -> Array:
+        return (cells.bounds - self._aim()[:, None]).max(0)  # type: ignore[no-any-return]
+
+    def _examine(self, numbers: Array, centres: Array, radii: Array) -> tuple[Cells, Findings]:
+        """The bounds get room for another machine's matrix products, which round differently."""
+        aim = self._aim() - self.noise
+        found = examine(self.recipe, self.order, centres, radii, aim, self.budget.executor)
+        bounds = found.bounds + (self.noise / 2 + abs(found.bounds) * 2.0**-46)
+        self.tree.note(numbers, self.order, bounds)
+        return Cells(
+            numbers, centres, radii, bounds, found.blame, np.zeros(len(numbers), int)
+        ), found
+
+    def _look_around(self, cells: Cells, found: Findings) -> None:
+        """Try the peaks and centres of the cells that promise most."""
+        aim = self._aim()[:, None]
+        with np.errstate(all="ignore"):
+            over = cells.bounds > aim
+            promise = np.where(over, np.array([[-1], [1]]) * found.middle - aim, -np.inf).max(0)
+            ranks = [np.argsort(-key, kind="stable")[:16] for key in (promise, self._excess(cells))]
+        best = np.concatenate(ranks)
+        centres = cells.centres[:, best]
+        points = np.hstack([centres + cells.radii[:, best] * found.peak[:, best], centres])
+        bounds = self._at(points)
+        self._look(points, bounds, over.any(1))
+        if len(failing := np.flatnonzero(np.isinf(bounds[0]))):
+            self._show(points[:, failing[-1]])
+
+    def _halve(self, cells: Cells) -> tuple[Array, Array, Array, Array]:
+        """Numbers, centres, radii and parents. Few cells are halved several times over."""
+        numbers, centres, radii, parents = (
+            cells.numbers,
+            cells.centres,
+            cells.radii,
+            np.arange(len(cells)),
+        )
+        # Where following the blame has stopped helping, every other cut is across the widest side.
+        lost = ((cells.idle > 1) & (cells.idle % 2 == 0)) | ~(cells.blame.max(0) > 0)
+        blame = np.where(lost, radii, cells.blame)
+        for _ in range(2 * self.n + 2):
+            axes = np.where(radii > boxes.FINEST, blame, -1).argmax(0)
+            blame = (blame / np.where(np.arange(self.n)[:, None] == axes, 2, 1)).repeat(2, axis=1)
+            numbers, parents = self.tree.cut(numbers, axes), parents.repeat(2)
+            centres, radii = boxes.halves(centres, radii, axes)
+            full = 2 * len(numbers) * self.recipe.cost(self.order) > _ROUND
+            if full or radii.min() <= boxes.FINEST or len(numbers) >= 256:
+                break
+        return numbers, centres, radii, parents
+
+    def _choose_order(self, cells: Cells) -> None:
+        """Move to a neighbouring order if a sample says that it would finish with less work."""
+        sample, aim = cells[np.arange(0, len(cells), len(cells) // 64)], self._aim()
+        orders = [k for k in range(self.order - 1, self.order + 2) if 2 <= k <= 9]
+        orders = [k for k in orders if monomials(self.n, k) * self.form.program.rows <= 1 << 17]
+        costs = {}
+        for order in (k for k in orders if monomials(self.n, k) <= 500):
+            found = examine(self.recipe, order, sample.centres, sample.radii, np.full(2, np.inf))
+            with np.errstate(all="ignore"):
+                room = np.minimum(aim[0] + found.middle, aim[1] - found.middle)
+                ratio = np.clip(np.nan_to_num(2 * found.error / abs(room), nan=1), 1, 1e30)
+                costs[order] = np.log(ratio).mean() * self.n / (order + 1)
+                costs[order] += np.log(self.recipe.cost(order))
+            if found.error.min() > 0 and order > self.order and not found.error.mean() < last:
+                del costs[order]
+            last = found.error.mean() * 0.7
+        self.order = min(costs, key=costs.__getitem__, default=self.order)
+
+    def _offer(self, cells: Cells, attempt: Attempt) -> Cells:
+        """Exact methods on the cells that floats are unlikely to settle, for as long as it pays."""
+        suspect = np.isinf(cells.bounds[0]) | (cells.idle > 2) | self.probe.touches()
+        places = np.flatnonzero(suspect)
+        keep, patience = np.ones(len(cells), bool), 3
+        for k in places[np.argsort(places * 0.6180339887 % 1)].tolist():
+            if patience <= 0 or self.goal.lost or not self.budget.spend():
+                break
+            if fact := attempt(self.box(cells, k)):
+                self.parts[int(cells.numbers[k])], keep[k] = fact, False
+            patience += 3 if fact else -1
+        return cells[keep]
+
+    def _set_aside(self, cells: Cells) -> Cells:
+        """Leave to `hard` the cells that are too narrow for floats, or lost in their noise."""
+        goal, aim = self.goal, self._aim()[:, None]
+        seen = LINE if goal.least is None or goal.most is None else None
+        reached = self.form.aim(
+            seen or Interval(min(goal.least, goal.most), max(goal.least, goal.most))
+        )
+        floor = np.minimum(reached, HUGE)[:, None] + 4 * self._blur() + abs(aim) * 2.0**-44
+        faint = ((cells.bounds <= aim) | (cells.bounds <= floor)).all(0) & (seen is None)
+        hard = (faint & ~np.bool_(self.probe.is_flat())) | (cells.radii.min(0) <= boxes.FINEST * 16)
+        if hard.sum() > 4096:
+            raise Stuck(self.probe.trouble, self.box(cells, int(hard.argmax())))
+        self.hard += [
+            (int(cells.numbers[k]), self.box(cells, k)) for k in np.flatnonzero(hard).tolist()
+        ]
+        return cells[~hard]
+
+    def run(self, attempt: Attempt) -> None:
+        """Go on until every cell is settled or set aside. `open` has the rest if this raises."""
+        origin = np.zeros((self.n, 1))
+        cells, rounds = self._examine(np.zeros(1, int), origin, origin + 1)[0], 0
+        while not self.goal.lost:
+            self.open = cells = cells[self._excess(cells) > 0]
+            if rounds and len(cells):
+                self.open = cells = self._offer(cells, attempt)
+                self.open = cells = self._set_aside(cells)
+            if not len(cells):
+                return
+            excess, rounds = self._excess(cells), rounds + 1
+            if self.probe.touches() and len(cells) > 2048 and cells.radii.max(0).min() < 2**-8:
+                raise Stuck(self.probe.trouble, self.box(cells, int(excess.argmax())))
+            if len(cells) * self.recipe.cost(self.order) > 4 * _ROUND and len(cells) >= 256:
+                self._choose_order(cells)
+            allowed = min(16 * SHARE, self.budget.cells * OPERATIONS // 4)
+            count = min(len(cells), 1 + allowed // (2 * self.recipe.cost(self.order)))
+            worst = np.ones(len(cells), bool)
+            if count < len(cells):
+                worst[np.argsort(-excess, kind="stable")[count:]] = False
+            failing = int(np.isinf(excess[worst]).sum())
+            if not self._spend(max(2 * count + 16 * failing, 128), self.order):
+                raise Stuck(self.budget.why, self.box(cells, int(excess.argmax())))
+            numbers, centres, radii, parents = self._halve(chosen := cells[worst])
+            halves, found = self._examine(numbers, centres, radii)
+            better = self._excess(halves) < 0.9 * excess[worst][parents]
+            halves.idle = np.where(better, 0, chosen.idle[parents] + 1)
+            self.open = cells = cells[~worst] + halves
+            self._look_around(halves, found)
+
+    def fact(self, later: Parts) -> Fact[Enclosure]:
+        """The enclosure, given those found since for cells that were set aside or left open."""
+        return self.tree.fact(self.parts | later, self.goal.band(), self.budget.executor)
+
+    def own(self, number: int) -> Interval | None:
+        """The bounds that floats gave on a cell."""
+        below, above = self.tree.bounds(np.array([number]))[:, 0].tolist()
+        return self.form.values(-below, above) if above < np.inf else None
+
+    def unbounded(self, most: int) -> list[tuple[int, Box]]:
+        """The open cells on which floats gave no bound, unless there are too many to mend."""
+        if (cells := self.open) is None:
+            return []
+        places = np.flatnonzero(np.isinf(cells.bounds[0])).tolist()
+        return [(int(cells.numbers[k]), self.box(cells, k)) for k in places if len(places) <= most]
