@@ -37,8 +37,12 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 class ProofFile(pytest.Module):
+    @property
+    def is_test_file(self) -> bool:
+        return any(map(self.path.match, self.config.getini("python_files")))
+
     def _getobj(self) -> Any:
-        if any(map(self.path.match, self.config.getini("python_files"))):
+        if self.is_test_file:
             return super()._getobj()  # type: ignore[no-untyped-call]
         from symcirc.kernel.errors import SymcircError
         from symcirc.paper.sources import load
@@ -54,11 +58,13 @@ class ProofFile(pytest.Module):
 
         module = self.obj
         papers = [value for value in vars(module).values() if isinstance(value, Paper)]
-        for paper in {*papers, *(s.paper for s in vars(module).get("__statements__", ()))}:
+        written = vars(module).get("__statements__", ())
+        if self.is_test_file:  # Its helpers may make statements that are meant to fail.
+            written = [s for s in written if any(s is value for value in vars(module).values())]
+        for paper in dict.fromkeys([*papers, *(s.paper for s in written)]):
             for name in package_members(paper.module):  # Its arguments may be in any of these.
                 with suppress(Exception):  # Reported when that file is collected.
                     importlib.import_module(name)
-        written = vars(module).get("__statements__", ())
         for statement in dict.fromkeys(s.paper.target(s) or s for s in written):
             yield StatementTest.from_parent(self, name=statement.key, statement=statement)
         for paper in papers:
@@ -102,7 +108,9 @@ class StatementTest(pytest.Item):
             "paper": paper.title,
             "place": paper.statements.index(statement),
             "heading": statement.heading,
-            "belongs": [paper.item_of(statement.name), statement.name, statement.kind],
+            "item": paper.item_of(statement.name),
+            "name": statement.name,
+            "kind": statement.kind,
             "verdict": "error",
             "scope": "",
             "measured": "",
@@ -164,7 +172,8 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
             line = "  ".join(map(str.ljust, cells, [*widths, 0])).rstrip()
             write(line, bold=row is None, red=row is not None and not row["passed"])
         standings = [(r["scope"] or r["verdict"]) if r["passed"] else "failed" for r in own]
-        items = item_standings((*r["belongs"], s) for r, s in zip(own, standings, strict=True))
+        named = zip(own, standings, strict=True)
+        items = item_standings((r["item"], r["name"], r["kind"], s) for r, s in named)
         write("")
         for what, counted in (("statements", standings), ("numbered items", items.values())):
             if counts := "; ".join(f"{count} {words}" for _, count, words in tally(counted)):
@@ -174,5 +183,7 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
 
 def _cells(row: dict[str, Any]) -> tuple[str, str, str, str]:
     name = row["heading"]
-    verdict = row["verdict"] if row["passed"] else f"FAILED ({row['verdict']})"
+    verdict = row["verdict"]
+    if not row["passed"]:
+        verdict = "FAILED" if row["kind"] == "erratum" else f"FAILED ({verdict})"
     return name[:45] + "..." * (len(name) > 45), verdict, row["scope"] or "-", row["measured"]

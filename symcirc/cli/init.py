@@ -13,7 +13,7 @@ CONF = """\
 project = "My paper"
 html_title = project
 html_theme = "furo"
-html_show_copyright = False
+html_show_copyright = html_copy_source = False
 extensions = ["symcirc.sphinx", "symcirc.sphinx.mathml"]
 symcirc_proofs = "../proofs"
 """

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from symcirc.kernel.certificate import Certificate
-from symcirc.kernel.claims import Claim, Refuted, Verdict
+from symcirc.kernel.claims import Claim, Refuted, Undecided, Verdict
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.rules.statement import Part, Statement
 from symcirc.paper.parts import Picture
@@ -58,7 +58,7 @@ class Outcome:
                 )
                 if rank > best[0]:
                     false = " is false" if isinstance(claim, Refuted) else ""
-                    best = rank, f"{part.text}: {sides}{false}"
+                    best = rank, f"{part.text.replace('$', '')}: {sides}{false}"
         return best[1]
 
     @property
@@ -77,6 +77,8 @@ class Outcome:
         if sides := Sides.of(claim):
             lines.append(f"left side:      {short(sides.left, 17)}")
             lines.append(f"right side:     {short(sides.right, 17)}")
+            if isinstance(claim, Undecided):
+                lines.append("the enclosures overlap: measure with more bits, or use sc.prove")
         if self.claim.erratum and part.role == "claim":
             lines.append("an erratum passes only if it is refuted")
         return "\n  ".join(lines)

@@ -182,7 +182,9 @@ def _circuits(checks: tuple[Check, ...]) -> Iterator[tuple[str, int, int, int]]:
             by_case[part.case].append(claim)
     for case, claims in _thinned(list(by_case.items())):
         measures = [m for claim in claims for _, m in getattr(claim, "where", ())]
-        counted = [m.subject.f for m in measures if isinstance(m.subject, CircuitFeature)]
+        counted: list[object] = [
+            m.subject.f for m in measures if isinstance(m.subject, CircuitFeature)
+        ]
         named = counted or [leaf for claim in claims for leaf in wording.leaves(claim)]
         sizes = {f: measure.size(f) for f in named if isinstance(f, Node) and f.inputs}
         f = max(sizes, key=sizes.__getitem__, default=None)

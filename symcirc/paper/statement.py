@@ -80,7 +80,7 @@ class Statement:
         """Check every instance, up to the first that fails.
 
         With `tighten`, the first bound is moved past what was measured, so that the outcome must
-        fail. If nothing in the statement can be tightened, it passes as usual.
+        fail. If the statement has no bound to tighten, it passes as usual.
         """
         parts: dict[object, Part] = {}
         facts: list[Fact[Claim]] = []

@@ -2,7 +2,9 @@
 
 from flint import fmpq
 
-from symcirc.kernel.claims import Claim, Comparison, Measure, Refuted, Relation
+import symcirc
+from symcirc.claims import Claim as Comparing
+from symcirc.kernel.claims import Claim, Comparison, ForAll, Measure, Refuted, Relation
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.graph import X, constant
 from symcirc.kernel.rules.compare import compare
@@ -12,9 +14,13 @@ from symcirc.paper.sides import Sides
 def tightened(fact: Fact[Claim]) -> Fact[Claim] | None:
     """The kernel's decision on a neighbouring claim that must have the other verdict.
 
-    A bound moves just past the measured value. A refuted comparison is turned round. Any other
-    claim is replaced by one that contradicts the last comparison or measurement in its proof.
+    A bound moves just past the measured value. An inequality on a domain, or a refuted
+    comparison, is turned round. Any other claim is replaced by one that contradicts the last
+    comparison or measurement in its proof.
     """
+    if isinstance(said := fact.claim, ForAll) and not said.hypotheses:
+        domain = {axis.name: axis.spans for axis in said.domain}
+        return symcirc.prove(Comparing(said.relation.negated()), domain=domain).certificate.fact
     for step in reversed(list(fact.steps())):
         claim = step.claim
         if step.rule == "compare.compare":

@@ -15,22 +15,21 @@ from symcirc.paper.report import report
 from symcirc.paper.tally import item_standings, tally
 from symcirc.sphinx.graph import layout
 from symcirc.sphinx.render import render
-from symcirc.sphinx.site import DOWNLOADS, SITES, CertificateError, Page, Site
+from symcirc.sphinx.site import DOWNLOADS, SITES, Page, Site, stop
 
 
 class _Shown(SphinxDirective):
     @property
     def site(self) -> Site:
         if self.env not in SITES:
-            raise CertificateError(f"{self.get_location()}: set symcirc_proofs in conf.py")
+            stop(f"{self.get_location()}: set symcirc_proofs in conf.py")
         return SITES[self.env]
 
     def paper(self, key: str) -> Paper:
-        for paper in self.site:
-            if paper.key == key:
-                return paper
-        known = ", ".join(paper.key for paper in self.site)
-        raise CertificateError(f"{self.get_location()}: the papers are {known}, not {key}")
+        papers = {paper.key: paper for paper in self.site}
+        if key not in papers:
+            stop(f"{self.get_location()}: the papers are {', '.join(papers)}, not {key}")
+        return papers[key]
 
     @property
     def builder(self) -> Any:
@@ -73,7 +72,7 @@ class StatementPage(_Shown):
         pages = self.site[paper]
         page = next((p for p in pages if p.statement.key == self.arguments[1]), None)
         if page is None:
-            raise CertificateError(f"{self.get_location()}: no statement {self.arguments[1]}")
+            stop(f"{self.get_location()}: no statement {self.arguments[1]}")
 
         def used_by(user: Page) -> list[Page]:
             found = [p for name in _rests_on(user) for p in _named(name, paper, pages)]
@@ -146,7 +145,7 @@ class OneCertificate(_Shown):
         try:
             certificate = check(self.env.relfn2path(self.arguments[0])[1])
         except SymcircError as error:
-            raise CertificateError(f"{self.get_location()}: {error}") from None
+            stop(f"{self.get_location()}: {error}")
         download = f"{DOWNLOADS}/{certificate.digest[:16]}.json"
         target = Path(self.builder.outdir) / download
         target.parent.mkdir(parents=True, exist_ok=True)

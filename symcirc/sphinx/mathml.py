@@ -28,8 +28,11 @@ _ATTRIBUTES = re.compile(
 def mathml(latex: str, display: bool = False) -> Markup:
     """A formula, or its source as text if it cannot be read."""
     convert = need("latex2mathml.converter", "site").convert_to_element
+    worded = re.sub(
+        r"\\mathit(\{(?:\w|\\_)+\})", lambda m: r"\text" + m[1].replace("\\", ""), latex
+    )
     try:
-        inner = _markup(convert(latex, display="block" if display else "inline"))
+        inner = _markup(convert(worded, display="block" if display else "inline"))
     except Exception:  # The converter's errors share no base class.
         return Markup("<code>{}</code>").format(latex)
     return Markup('<span class="sc-math{}">{}</span>').format(" sc-display" * display, inner)
@@ -38,6 +41,8 @@ def mathml(latex: str, display: bool = False) -> Markup:
 def _markup(element: Element) -> Markup:
     tag = element.tag if re.fullmatch("m[a-z]+|none", element.tag) else "mrow"
     kept = {name: value for name, value in element.items() if _ATTRIBUTES.fullmatch(name)}
+    if tag == "mo" and (element.text or "").isalpha():  # the name of a function
+        kept |= {"lspace": "0.1em", "rspace": "0.1em"}
     attributes = Markup().join(Markup(' {}="{}"').format(*pair) for pair in kept.items())
     inner = escape(html.unescape(element.text or "")) + Markup().join(map(_markup, element))
     return Markup("<{0}{1}>{2}</{0}>").format(tag, attributes, inner)

@@ -8,11 +8,11 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NoReturn
 from weakref import WeakKeyDictionary
 
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.errors import SphinxError
 from sphinx.util import logging
 
 from symcirc.kernel import files
@@ -29,8 +29,9 @@ WORTH_A_POOL = 200_000  # bytes of certificates
 logger = logging.getLogger(__name__)
 
 
-class CertificateError(SphinxError):
-    category = "Certificate error"
+def stop(message: str) -> NoReturn:
+    """Fail the build. Sphinx would report any other exception as a crash, with a traceback."""
+    raise SystemExit(f"symcirc: {message}") from None
 
 
 @dataclass
@@ -64,7 +65,7 @@ def prepare(app: Sphinx) -> None:
         site = _rechecked(app, proofs, store)
         _write_sources(app.srcdir, app.config.symcirc_pages, site)
     except SymcircError as error:
-        raise CertificateError(str(error)) from None
+        stop(str(error))
     SITES[app.env] = site
 
 
