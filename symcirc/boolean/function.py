@@ -16,7 +16,7 @@ from symcirc.circuit import Circuit
 from symcirc.formats import arrays, tables
 from symcirc.formats.arrays import Values
 from symcirc.formats.values import FunctionLike, NumberLike, integer, number
-from symcirc.kernel import walsh
+from symcirc.kernel import butterflies, walsh
 from symcirc.kernel.cube import LEVELS, TABLE, CubeFunction, affordable, cleared, input_names
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.files import PathLike
@@ -38,7 +38,7 @@ def walsh_hadamard(table: Any) -> Values:
     TABLE.check(d := len(numerators).bit_length() - 1)
     if numerators.itemsize >= 8:
         affordable(len(numerators), walsh.peak(numerators) << d)
-    return Values(walsh.transform(numerators), denominator)
+    return Values(butterflies.transform(numerators), denominator)
 
 
 def basis_named(name: str) -> spectra.Basis:
@@ -155,7 +155,9 @@ class BooleanFunction:
 
     def walsh(self) -> Values:
         """The sum of f(x) (-1)^(u.x) over x, for each index u. Over 2^(d/2) it is orthonormal."""
-        return self.transform().table if self.cube.symmetric else walsh_hadamard(self._stored)
+        if self.cube.symmetric:
+            return self.transform().table
+        return Values(self.cube.transformed(), int(self.cube.denominator))
 
     def transform(self) -> "BooleanFunction":
         """`walsh` as a function of u. That of a symmetric function needs no table."""
@@ -181,8 +183,7 @@ class BooleanFunction:
         """For values +1 and -1: how many must change to give a character or its negative."""
         if not self._takes_only(1, -1):
             raise InputError("this is for the values +1 and -1; signs() converts 0 and 1 to them")
-        spectrum = self.transform()._stored if self.cube.symmetric else self.walsh()
-        return (2**self.d - walsh.peak(spectrum.numerators)) // 2
+        return (2**self.d - walsh.peak(self.cube.transformed())) // 2
 
     def is_bent(self) -> bool:
         """Whether all values and Fourier coefficients are +1 or -1. For 0 and 1, use `signs`."""

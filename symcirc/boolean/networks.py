@@ -12,7 +12,7 @@ from symcirc.boolean.function import BooleanFunction, basis_named
 from symcirc.boolean.measured import Measured, approximately, real
 from symcirc.circuit import Circuit
 from symcirc.formats import tables, values
-from symcirc.kernel import perceptrons, walsh
+from symcirc.kernel import butterflies, perceptrons, walsh
 from symcirc.kernel.certificate import Certificate
 from symcirc.kernel.cube import CubeFunction, input_names
 from symcirc.kernel.errors import InputError
@@ -135,7 +135,9 @@ class Expansion:
         """What the largest terms leave of the function."""
         rest = self.table.copy()
         rest[self.order[:terms]] = 0
-        return CubeFunction.of(walsh.transform(rest) if self.fourier else rest, self.denominator)
+        return CubeFunction.of(
+            butterflies.transform(rest) if self.fourier else rest, self.denominator
+        )
 
     def network(self, terms: int) -> Network:
         """The largest terms. By Theorem 2.7 their l2 error is at most l1 norm / (2 sqrt(terms))."""

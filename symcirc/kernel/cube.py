@@ -7,7 +7,7 @@ from math import comb, gcd, lcm
 import numpy as np
 from flint import fmpq, fmpz
 
-from symcirc.kernel import walsh
+from symcirc.kernel import butterflies, walsh
 from symcirc.kernel.claims import Phrase, Worded, joined
 from symcirc.kernel.errors import require
 from symcirc.kernel.graph import Node, constant
@@ -64,10 +64,9 @@ class CubeFunction(Worded, frozen=True):
             numerators = holding(numerators, max(denominator, peak(numerators)))
             common = gcd(denominator, int(np.gcd.reduce(numerators)))
             numerators, denominator = numerators // common, denominator // common
-        top = peak(numerators)
-        if top == 1 and numerators.all():
-            bits, data = 1, walsh.pack_signs(numerators)
-        elif top < 1 << 63:
+        if packed := walsh.as_signs(numerators):
+            bits, data = 1, packed
+        elif (top := peak(numerators)) < 1 << 63:
             kind = walsh.narrowest(top)
             bits, data = 8 * kind.itemsize, numerators.astype(kind, copy=False).tobytes()
         else:
@@ -164,15 +163,21 @@ class CubeFunction(Worded, frozen=True):
         return fmpq(peak(self.numerators()), self.denominator)
 
     def walsh(self) -> "CubeFunction":
-        """The function that takes u to the sum of f(x) (-1)^(u.x) over x.
+        """The function that takes u to the sum of f(x) (-1)^(u.x) over x."""
+        return self.of(self.transformed(), int(self.denominator), symmetric=self.symmetric)
+
+    def transformed(self) -> Integers:
+        """The numerators of `walsh`, over the same denominator.
 
         On level k that sum of signs is the coefficient of z^k in (1 - z)^j (1 + z)^(d-j), where u
         has j ones. So the transform of a symmetric function is symmetric.
         """
+        if self.bits == 1 and not self.symmetric:
+            return butterflies.transform_signs(self.data, self.d)
         stored = self.numerators()
         affordable(self.entries * (self.d + 1 if self.symmetric else 1), peak(stored) << self.d)
         if not self.symmetric:
-            return self.of(walsh.transform(stored), int(self.denominator))
+            return butterflies.transform(stored)
         row, levels = self.counts(), []
         for _ in range(self.d + 1):
             levels.append(row @ stored.astype(object))
@@ -180,7 +185,7 @@ class CubeFunction(Worded, frozen=True):
                 row[k] -= row[k - 1]
             for k in range(1, self.d + 1):  # divided by 1 + z
                 row[k] -= row[k - 1]
-        return self.of(np.array(levels, object), int(self.denominator), symmetric=True)
+        return np.array(levels, object)
 
     def phrase(self) -> Phrase:
         yield f"the function on {{0,1}}^{self.d} with "
