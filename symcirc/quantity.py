@@ -95,4 +95,5 @@ class Quantity:
         return self._claim("!=", other)
 
     def __repr__(self) -> str:
-        return f"<quantity: {'; '.join(str(fact.claim) for fact in self.measures.values()) or self.node}>"
+        said = "; ".join(str(fact.claim) for fact in self.measures.values())
+        return f"<quantity: {said or self.node}>"

@@ -10,6 +10,7 @@ from flint import fmpq
 from symcirc.bounds.running import budgeted
 from symcirc.claims import Claim
 from symcirc.formats import values
+from symcirc.formats.notebook import Displayed
 from symcirc.formats.values import DomainLike, FunctionLike
 from symcirc.kernel import domains
 from symcirc.kernel.certificate import Certificate
@@ -50,7 +51,7 @@ def point_of(value: Value) -> Point:
 
 
 @dataclass(frozen=True, repr=False)
-class Bound:
+class Bound(Displayed):
     """Certified bounds ``lower`` and ``upper`` on one number. Comparing it builds a claim.
 
     ``at`` is a point that comes near the extreme. ``stalled`` is None if the bounds are as tight
@@ -186,7 +187,7 @@ def relative_error(
 
 
 @dataclass(frozen=True)
-class Extremes:
+class Extremes(Displayed):
     """The infimum and the supremum of a function."""
 
     minimum: Bound
@@ -230,10 +231,7 @@ def lipschitz_constant(
     """
     node = values.function(f)
     axes, goal = values.domain(domain, node.inputs), Norm(_accuracy(bits) + 1)
-    if any(
-        len(a.spans) > 1 or a.spans[0].integer or a.spans[0].lower is a.spans[0].upper is not None
-        for a in axes
-    ):
+    if any(len(a.spans) > 1 or a.spans[0].integer or a.spans[0].is_point for a in axes):
         raise InputError("a Lipschitz constant needs one interval for each input")
     names = [axis.name for axis in axes]
     try:

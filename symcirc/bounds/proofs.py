@@ -11,6 +11,7 @@ from symcirc.bounds.norms import Point, point_of
 from symcirc.bounds.running import budgeted
 from symcirc.claims import Claim
 from symcirc.formats import text, values
+from symcirc.formats.notebook import Displayed
 from symcirc.formats.values import DomainLike
 from symcirc.kernel.certificate import Certificate
 from symcirc.kernel.claims import ForAll, Refuted, Relation, Verdict
@@ -23,7 +24,7 @@ from symcirc.search.decide import decide
 
 
 @dataclass(frozen=True, repr=False)
-class Proof:
+class Proof(Displayed):
     """The outcome of `prove`.
 
     If it is undecided, ``stalled`` says where and why, and ``enclosure`` holds the best bounds
@@ -108,7 +109,7 @@ def prove(
 
 
 @dataclass(frozen=True, repr=False)
-class Least:
+class Least(Displayed):
     """The least integer ``value`` from which a claim always holds.
 
     ``proof`` proves it from there on. ``before`` refutes it one step earlier, unless the search

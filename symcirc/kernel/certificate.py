@@ -89,6 +89,10 @@ class Certificate:
     def save(self, path: files.PathLike) -> None:
         files.write_bytes(path, self.json)
 
+    def _repr_markdown_(self) -> str:
+        """For Jupyter. Typesetting is no part of the kernel, and is looked up only now."""
+        return str(importlib.import_module("symcirc.formats.notebook").markdown(self))
+
     def __repr__(self) -> str:
         return f"<certificate, {self.verdict}: {self.claim}>"
 

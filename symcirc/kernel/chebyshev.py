@@ -71,9 +71,14 @@ def _peak(local: Floats, spread: Floats, samples: Floats) -> tuple[float, float]
     centres = local[:, 0]
     floor = centres.max()
     arcs = np.flatnonzero(centres + spread >= floor)  # The other arcs stay below the floor.
-    values = local[arcs] @ samples
-    row, column = divmod(int(values.argmax()), values.shape[1])
-    return float(max(floor, values[row, column])), 2 * int(arcs[row]) + float(samples[1, column])
+    best = float(floor), 2.0 * int(centres.argmax())
+    batch = 1 + 200_000 // samples.size  # A larger product would wake BLAS's threads, at a loss.
+    for start in range(0, len(arcs), batch):
+        values = local[arcs[start : start + batch]] @ samples
+        row, column = divmod(int(values.argmax()), values.shape[1])
+        place = 2 * int(arcs[start + row]) + float(samples[1, column])
+        best = max(best, (float(values[row, column]), place))
+    return best
 
 
 def polynomial_range(coefficients: list[arb], bits: int) -> Range:

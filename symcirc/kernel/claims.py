@@ -154,6 +154,10 @@ class Span(Worded, frozen=True):
     upper_open: bool = False
     integer: bool = False
 
+    @property
+    def is_point(self) -> bool:
+        return self.lower is not None and self.lower is self.upper
+
     def phrase(self) -> Phrase:
         yield "the integers of " if self.integer else ""
         yield from ("(-inf",) if self.lower is None else ("[("[self.lower_open], self.lower)
@@ -184,7 +188,7 @@ class ForAll(Claim, frozen=True):
     @property
     def scope(self) -> Scope:
         spans = [span for axis in self.domain for span in axis.spans]
-        if all(s.lower is not None and s.lower is s.upper for s in spans):
+        if all(s.is_point for s in spans):
             return Scope.INSTANCES
         if all(s.lower is not None and s.upper is not None and s.integer for s in spans):
             return Scope.EXHAUSTIVE

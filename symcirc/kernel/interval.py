@@ -231,7 +231,12 @@ class Box(Mapping[str, Interval]):
         return ", ".join(f"{name} in {side}" for name, side in self._sides.items())
 
     def rounded(self) -> str:
-        return ", ".join(f"{name} in {side.rounded()}" for name, side in self._sides.items())
+        return ", ".join(
+            f"{name} = {side.lower}"
+            if side.is_point and side.middle.height_bits() < 24
+            else f"{name} in {side.rounded()}"
+            for name, side in self._sides.items()
+        )
 
     def replace(self, name: str, side: Interval) -> "Box":
         return Box({**self._sides, name: side})

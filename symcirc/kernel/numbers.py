@@ -98,12 +98,11 @@ def ends(ball: arb) -> tuple[Extended, Extended]:
 
 def _round_up(point: arb) -> Extended:
     mantissa, exponent = point.man_exp()
-    reach = max(1 << 13, 4 * ctx.prec)
     size = exponent + mantissa.bit_length()
-    if size > reach:
-        return INF if mantissa > 0 else -power_of_two(reach - 1)
-    if size < -reach:
-        return power_of_two(-reach) if mantissa > 0 else ZERO
+    if size > (huge := max(1 << 16, 4 * ctx.prec)):
+        return INF if mantissa > 0 else -power_of_two(huge - 1)
+    if size < (tiny := -max(1 << 13, 4 * ctx.prec)):
+        return power_of_two(tiny) if mantissa > 0 else ZERO
     return point.fmpq()
 
 

@@ -15,6 +15,14 @@ from symcirc.kernel.rules import enclose
 from symcirc.kernel.rules.taylor import Peaked, expansion, taylor
 
 _REACHES = (3, 8, 32, 256, 1 << 14, 1 << 32)
+OFF_CENTRE = 0.2360679  # a place in a cell where nothing special is likely to happen
+
+
+class Stuck(Exception):
+    """No further subdivision can help."""
+
+    def __init__(self, why: str, where: Interval) -> None:
+        self.why, self.where = why, where
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,9 @@ class Cell:
     @property
     def box(self) -> Box:
         return Box({self.name: self.side})
+
+    def is_within(self, band: Interval) -> bool:
+        return self.best is not None and self.best.claim.values.within(band)
 
     def part(self, side: Interval) -> "Cell":
         return replace(self, side=side, depth=self.depth + 1)
@@ -105,7 +116,8 @@ def simplest(lower: fmpq, upper: fmpq) -> fmpq:
 
 def _log2(size: arb) -> int:
     mantissa, exponent = size.man_exp()
-    return int(exponent + mantissa.bit_length()) if mantissa else -(1 << 40)
+    most = 1 << 40
+    return max(-most, min(most, int(exponent + mantissa.bit_length()))) if mantissa else -most
 
 
 def smooth(cell: Cell, tolerance: int | None, bits: int, most: int) -> tuple[Fact[Peaked], int]:

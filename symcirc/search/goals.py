@@ -16,6 +16,7 @@ from symcirc.search.budget import Stall
 class Goal(ABC):
     """The band in which f is to be enclosed. It may widen as higher and lower values are seen."""
 
+    fixed = False  # whether the band stays the same whatever is seen
     bits = 20  # the relative accuracy that point values need
 
     def __init__(self) -> None:
@@ -97,6 +98,8 @@ class Range(Norm):
 
 class Inside(Goal):
     """f stays in a given interval."""
+
+    fixed = True
 
     def __init__(self, values: Interval) -> None:
         super().__init__()

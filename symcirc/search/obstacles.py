@@ -17,8 +17,11 @@ from symcirc.kernel.graph import Apply, Node, Product, constant, order, substitu
 from symcirc.kernel.interval import NONNEGATIVE, POSITIVE, Interval
 from symcirc.kernel.numbers import INF, ZERO, exact, magnitude, power_of_two, working
 from symcirc.kernel.rules import calculus, enclose
-from symcirc.search.cell import Cell, simplest
+from symcirc.search import points
+from symcirc.search.cell import OFF_CENTRE, Cell, Stuck, simplest
 from symcirc.search.goals import Inside
+
+LIGHT = 120  # Interval arithmetic is always worth a try on a graph with so few edges.
 
 # Enclose a function on the cell within an interval; the goal holds any counterexample.
 Prover = Callable[[Node, Cell, Interval], tuple[Fact[Enclosure] | None, Inside]]
@@ -85,7 +88,7 @@ def without_kinks(cell: Cell, prover: Prover) -> list[Cell] | None:
     sides, parts = [], None
     for gate, u in anatomy(cell.g).kinks:
         try:
-            sample = enclose.value(u, cell.point(x := cell.at(0.2360679)), cell.precision + 64)
+            sample = enclose.value(u, cell.point(x := cell.at(OFF_CENTRE)), cell.precision + 64)
         except Rejected:
             continue
         fact, goal = prover(u, cell, gate.sides[not sample.claim.values.below(gate.knot, True)])
@@ -105,8 +108,7 @@ def without_kinks(cell: Cell, prover: Prover) -> list[Cell] | None:
 
 def exact_point(point: tuple[tuple[str, Node], ...]) -> fmpq:
     """The one coordinate of a point, or a rational very near it."""
-    with working(256):
-        return Intervals({}).walk(point[0][1]).middle
+    return points.enclose(point[0][1], {}, 256).middle
 
 
 def _around(side: Interval, a: fmpq, b: fmpq, continuous: bool) -> list[Interval]:
@@ -161,17 +163,10 @@ def by_intervals(cell: Cell, prover: Prover) -> Fact[Enclosure]:
             fact, goal = prover(u, cell, domain)
             if fact is None:
                 if (outside := goal.counterexample) and not _divides(watch.last):
-                    raise Outside(watch.last, exact_point(outside.claim.point)) from None
+                    where = Interval.point(exact_point(outside.claim.point))
+                    raise Stuck(f"{watch.last.gate.name} is undefined", where) from None
                 raise
             known.append(fact)
-
-
-class Outside(Undefined):
-    """A gate certainly receives a value outside its domain."""
-
-    def __init__(self, node: Apply, x: fmpq) -> None:
-        super().__init__(f"{node.gate.name} is undefined")
-        self.x = x
 
 
 def _domain(node: Apply, cell: Cell) -> Interval | None:
@@ -180,7 +175,7 @@ def _domain(node: Apply, cell: Cell) -> Interval | None:
     if isinstance(gate, Increasing):
         return gate.domain
     if _divides(node):
-        sample = enclose.value(node.args[0], cell.point(cell.at(0.2360679)), cell.precision)
+        sample = enclose.value(node.args[0], cell.point(cell.at(OFF_CENTRE)), cell.precision)
         return POSITIVE if sample.claim.values.upper > 0 else -POSITIVE
     if isinstance(gate, Power):
         return NONNEGATIVE if gate.rising else POSITIVE

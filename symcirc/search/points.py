@@ -1,6 +1,7 @@
 """The value of a function at one point."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from symcirc.kernel import constants
 from symcirc.kernel.claims import Value
@@ -25,10 +26,8 @@ def enclose(f: Node, point: Mapping[str, Node], bits: int) -> Interval:
     place = ", ".join(f"{name} = {value}" for name, value in list(point.items())[:8])
     best: Interval | None = None
     precision, failure = bits + 32, ""
-    try:
+    with suppress(LimitError):  # An exact value that is too long to hold is only enclosed.
         f, point = substitute(f, point), {}
-    except LimitError:  # The exact value is too long to hold, so it is only enclosed.
-        pass
     if f.rational is not None:
         return Interval.point(f.rational)
     while precision <= min(PRECISION.most, 4 * bits + (1 << 15)):

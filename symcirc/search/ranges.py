@@ -46,9 +46,7 @@ def survey(f: Node, domain: Domain, goal: Goal, budget: Budget) -> Survey:
             parts = [survey(f, _with(domain, index, span), goal, budget) for span in axis.spans]
             return _joined(domain, index, parts)
     for index, axis in enumerate(domain):
-        if axis.spans[0].integer and axis.spans[0].lower is not axis.spans[0].upper:
-            return _integers(f, domain, index, goal, budget)
-        if axis.spans[0].integer and axis.spans[0].lower is None:
+        if axis.spans[0].integer and not axis.spans[0].is_point:
             return _integers(f, domain, index, goal, budget)
     return _reals(f, domain, goal, budget)
 
@@ -108,7 +106,7 @@ def _see_uncharted(
         candidates.insert(0, near)
     for candidate in candidates:
         if domains.in_domain(candidate, domain) and not goal.lost:
-            if candidate is point and goal.slack() is not None and goal.low:
+            if candidate is point and not goal.fixed and goal.low:
                 continue
             with suppress(Rejected, LimitError):
                 goal.see(points.sharp_value(f, candidate, goal.bits + 10))
@@ -117,56 +115,47 @@ def _see_uncharted(
 def _integers(f: Node, domain: Domain, index: int, goal: Goal, budget: Budget) -> Survey:
     """Bound f on the reals between the integers where that works, and cut the range where not."""
     name = domain[index].name
-    pending, parts = [domains.chart(constant(0), (domain[index],))[1][name]], list[Survey]()
+    pending = [domains.chart(constant(0), (domain[index],))[1][name]]
+    parts: dict[Interval, Survey] = {}
     while pending:
         side = pending.pop()
-        span = domains.of_box(Box({name: side}))[0].spans[0]
+        (span,) = domains.of_box(Box({name: side}))[0].spans
         piece = _with(domain, index, Span(span.lower, span.upper, integer=True))
         if side.is_point:
-            parts.append(survey(f, piece, goal, budget))
+            parts[side] = found = survey(f, piece, goal, budget)
+            if found.stall:
+                return Survey(None, found.stall)
         elif not budget.spend():
-            parts.append(Survey(None, Stall(Box({name: side}), budget.why)))
-        elif side.is_bounded and side.radius * 2 < _FEW:
-            pending += [
-                Interval.point(side.middle + side.radius - k)
-                for k in range(int(2 * side.radius) + 1)
-            ]
-            continue
-        elif goal.low is None and goal.slack() is not None:
-            pending += (
-                _round(side, waist(side))[::-1] if parts else _round(side, simplest_in(side))[::-1]
-            )
-            continue
+            return Survey(None, Stall(Box({name: side}), budget.why))
+        elif not parts or (side.is_bounded and 2 * side.radius < _FEW):
+            first = next(end for end in (side.lower, side.upper, ZERO) if isinstance(end, fmpq))
+            pending += _round(side, first)
         else:
             probe = Inside(goal.band())
-            relaxed = _reals(f, piece, probe, budget.portion(150 if len(domain) == 1 else 2000))
+            relaxed = _reals(f, piece, probe, budget.portion(100 if len(domain) == 1 else 2000))
             if relaxed.stall:
-                pending += _round(side, _trouble(name, side, probe, relaxed.stall))[::-1]
-                continue
-            parts.append(relaxed)
-        if goal.lost or parts[-1].stall:
-            return Survey(None, parts[-1].stall)
-    return _joined(domain, index, parts)
-
-
-def simplest_in(side: Interval) -> fmpq:
-    return next(end for end in (side.lower, side.upper, ZERO) if isinstance(end, fmpq))
+                pending += _round(side, _trouble(name, side, probe, relaxed.stall))
+            else:
+                parts[side] = relaxed
+    return _joined(domain, index, [parts[side] for side in sorted(parts, key=lambda s: s.ends)])
 
 
 def _trouble(name: str, side: Interval, probe: Inside, stall: Stall) -> fmpq:
     """Where the real relaxation failed."""
     if value := probe.counterexample:
         x = points.enclose(dict(value.claim.point)[name], {}, 64).middle
-        near_end = any(isinstance(end, fmpq) and abs(x - end) <= 2 for end, _ in side.ends)
-        return waist(side) if near_end and x.q != 1 else x
-    where = stall.where.get(name, side)
-    return where.middle if where.is_bounded and where.radius < 1 else waist(side)
+    elif (where := stall.where.get(name, side)).is_bounded and where.radius < 1:
+        x = where.middle
+    else:
+        return waist(side)
+    near_end = any(isinstance(end, fmpq) and abs(x - end) <= 2 for end, _ in side.ends)
+    return waist(side) if near_end and x.q != 1 else x  # Either way the range shrinks quickly.
 
 
 def _round(side: Interval, x: fmpq) -> list[Interval]:
-    """A range of integers, with the two next to x set apart."""
+    """A range of integers, with the two next to x set apart, to be taken from the end."""
     n = fmpq(x.floor())
-    parts = Interval(-INF, n - 1), Interval.point(n), Interval.point(n + 1), Interval(n + 2, INF)
+    parts = Interval(n + 2, INF), Interval(-INF, n - 1), Interval.point(n + 1), Interval.point(n)
     return [part for part in (side.meet(part) for part in parts) if part]
 
 

@@ -103,7 +103,7 @@ class Gate(ABC):
         raise Rejected(f"{self.name} is not known to be analytic here")
 
     def derivative(self, u: Node) -> Node:
-        """The derivative at `u`. Where this is defined, the gate is differentiable in its domain."""
+        """The derivative at `u`. Where it is defined, the gate is differentiable in its domain."""
         raise Rejected(f"{self.name} has no derivative")
 
     def undefined(self) -> Undefined:
@@ -111,7 +111,7 @@ class Gate(ABC):
 
 
 class Increasing(Gate):
-    """A continuous, strictly increasing bijection from `domain` onto (part of) `image`."""
+    """A continuous, strictly increasing function from `domain` into `image`."""
 
     domain: ClassVar[Interval] = LINE
     image: ClassVar[Interval] = LINE

@@ -1,5 +1,6 @@
 """From enclosures and point values to verdicts, suprema and Lipschitz constants."""
 
+from contextlib import suppress
 from functools import reduce
 from typing import Literal
 
@@ -21,11 +22,13 @@ from symcirc.kernel.claims import (
     Value,
     joined,
 )
-from symcirc.kernel.errors import require
+from symcirc.kernel.errors import Rejected, require
+from symcirc.kernel.evaluate import Intervals
 from symcirc.kernel.facts import Fact, rule
+from symcirc.kernel.gates import ABS, maximum
 from symcirc.kernel.graph import Node, constant
-from symcirc.kernel.interval import LINE, Interval
-from symcirc.kernel.numbers import ZERO, exact
+from symcirc.kernel.interval import LINE, POSITIVE, Interval
+from symcirc.kernel.numbers import ZERO, exact, working
 from symcirc.kernel.slopes import steepness
 
 
@@ -74,10 +77,25 @@ def union(domain: Domain, along: int, parts: tuple[Fact[Bounded], ...]) -> Bound
 def holds(
     relation: Relation, margin: Fact[Bounded], hypotheses: tuple[Relation, ...] = ()
 ) -> ForAll:
-    """A relation holds wherever the difference of its sides has the right sign."""
-    require(margin.claim.f is relation.margin, "the bound is on another function")
-    require(relation.holds(margin.claim.values), "the bound does not imply the relation")
+    """A relation holds wherever the difference of its sides has the right sign.
+
+    With hypotheses, it is enough that the `leeway` is positive.
+    """
+    f, values = margin.claim.f, margin.claim.values
+    if f is relation.margin and relation.holds(values):
+        return _claim(relation, margin.claim.domain, hypotheses)
+    require(f is leeway(relation, hypotheses), "the bound does not imply the relation")
+    require(values.within(POSITIVE), "the bound does not imply the relation")
     return _claim(relation, margin.claim.domain, hypotheses)
+
+
+def leeway(relation: Relation, hypotheses: tuple[Relation, ...]) -> Node:
+    """A function that is positive only where the relation holds or a hypothesis fails."""
+
+    def room(r: Relation) -> Node:
+        return {"==": r.margin * 0, "!=": ABS(r.margin)}.get(r.sign, r.margin)
+
+    return reduce(maximum, (room(h.negated()) for h in hypotheses), room(relation))
 
 
 def _claim(relation: Relation, domain: Domain, hypotheses: tuple[Relation, ...]) -> ForAll:
@@ -87,11 +105,30 @@ def _claim(relation: Relation, domain: Domain, hypotheses: tuple[Relation, ...])
 
 
 class Counterexample(Claim, frozen=True):
-    relation: Relation
+    """A point, and there the two sides of a relation and their difference."""
+
     value: Value
+    sides: tuple[Interval, ...]  # none at a point where a side takes a limit
 
     def phrase(self) -> Phrase:
-        return (self.value,)
+        for index, (name, at) in enumerate(self.value.point):
+            yield from (", " if index else "at ", f"{name} = ", at)
+        named = zip(("the left side", "the right side"), self.sides, strict=False)
+        for index, (words, values) in enumerate((*named, ("the margin", self.value.values))):
+            yield f"{', ' if index else ' ' * bool(self.value.point)}{words} is "
+            yield from (values.middle,) if values.is_point else ("in ", values)
+
+
+def _sides(relation: Relation, value: Value) -> tuple[Interval, ...]:
+    """Both sides at the point, at a precision that tells them apart if 2,048 bits will."""
+    sides: tuple[Interval, ...] = ()
+    for precision in (128, 2048):
+        with suppress(Rejected), working(precision):
+            at = Intervals({name: Intervals({}).walk(x) for name, x in value.point})
+            sides = at.walk(relation.left), at.walk(relation.right)
+            if sides[0].meet(sides[1]) is None:
+                break
+    return sides
 
 
 @rule
@@ -115,7 +152,7 @@ def fails(
         require(fact.claim.f is hypothesis.margin, "the value is of another function")
         require(fact.claim.point == value.point, "the values are at different points")
         require(hypothesis.holds(fact.claim.values), "a hypothesis is not met")
-    return Refuted(claim, Counterexample(relation, value))
+    return Refuted(claim, Counterexample(value, _sides(relation, value)))
 
 
 @rule

@@ -34,9 +34,9 @@ class _Pieces(Rebuild):
         self.known = known
 
     def gate(self, node: Apply, value: Node) -> Node:
-        if isinstance(node.gate, TwoPiece) and (u := self.known.get(node.args[0])):
-            if piece := node.gate.piece(u):
-                return polynomial(piece.numbers, value)
+        u = self.known.get(node.args[0])
+        if u and isinstance(node.gate, TwoPiece) and (piece := node.gate.piece(u)):
+            return polynomial(piece.numbers, value)
         return super().gate(node, value)
 
 

@@ -45,6 +45,14 @@ def exact_value(f: Node, point: Point, precision: int) -> Value:
 
 
 @rule
+def outer_value(f: Node, part: Fact[Value], precision: int) -> Value:
+    """f at a point, in interval arithmetic from the value of the part that holds all its inputs."""
+    with working(precision):
+        values = Intervals({}).walk(f, {part.claim.f: part.claim.values})
+    return Value(f, part.claim.point, values)
+
+
+@rule
 def at_point(value: Fact[Value]) -> Enclosure:
     """A value at a rational point is an enclosure on the box that is just that point."""
     claim = value.claim

@@ -46,7 +46,7 @@ class Expansion:
         self.nodes = order(self.rest)
 
     def majorant(self, centre: fmpq, radius: fmpq) -> arb:
-        """M such that the rest is analytic on the closed complex disc, and within M of a constant."""
+        """M such that, on the complex disc, the rest is analytic and within M of a constant."""
         discs = Discs({self.name: arb(centre) + arb(0, arb(radius).abs_upper())})
         return finite(discs.run(self.nodes, {})[self.rest]).rad()
 
