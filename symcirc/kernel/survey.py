@@ -1,0 +1,116 @@
+"""What the vertices of a circuit receive on a box, and how steep their gates are there."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from flint import fmpq
+
+from symcirc.kernel.claims import Enclosure, Phrase, Worded
+from symcirc.kernel.errors import require
+from symcirc.kernel.evaluate import Intervals
+from symcirc.kernel.facts import Fact
+from symcirc.kernel.gates import Gate, TwoPiece
+from symcirc.kernel.graph import Apply, Node, Product, X, order
+from symcirc.kernel.interval import Box, Interval
+from symcirc.kernel.limits import Limit
+from symcirc.kernel.numbers import ONE, ZERO, exact
+from symcirc.kernel.rules.enclose import covers
+from symcirc.kernel.slopes import gradient
+
+SURVEYED = Limit("edges of a circuit and its premises, over all the boxes surveyed", 50_000_000)
+
+
+class Region(Worded, frozen=True):
+    """A union of boxes, in which the inputs named by `integers` take only integer values."""
+
+    boxes: tuple[Box, ...]
+    integers: tuple[str, ...] = ()
+
+    def phrase(self) -> Phrase:
+        for number, box in enumerate(self.boxes):
+            for index, (name, side) in enumerate(box.items()):
+                yield ", " if index else " or " if number else " for "
+                yield from (f"{'integer ' * (name in self.integers)}{name} in ", side)
+
+    def within(self, other: "Region") -> bool:
+        """True only if every point of this region belongs to the other."""
+        SURVEYED.check(len(self.boxes) * sum(1 + len(box) for box in other.boxes))
+        inside = all(other._holds(box) for box in self.boxes)
+        return inside and set(other.integers) <= set(self.integers)
+
+    def _holds(self, box: Box) -> bool:
+        """Whether one of the boxes holds this one or, on a line, all of them together do."""
+        if len(box) == 1 and all(own.keys() == box.keys() for own in self.boxes):
+            name, side = box.only()
+            parts = [part for own in self.boxes if (part := own[name].meet(side))]
+            if covers(parts, side):
+                return True
+        return any(map(box.within, self.boxes))
+
+    def afford(self, nodes: list[Node], *premises: Fact[Enclosure]) -> None:
+        """Check that there is a box to survey, and that the survey is not too long."""
+        require(len(self.boxes) > 0, "a region has no box")
+        edges = sum(
+            len(node.args) + (node.gate.cost if type(node) is Apply else 1) for node in nodes
+        )
+        SURVEYED.check(len(self.boxes) * (edges + len(premises)))
+
+
+def widened(u: Interval, margin: fmpq) -> Interval:
+    return u + Interval(-margin, margin)
+
+
+@lru_cache(maxsize=256)
+def slope_of(gate: Gate) -> Node:
+    """A formula in x for the gate's derivative, away from its knots."""
+    return gate.slope()(X) if isinstance(gate, TwoPiece) else gradient(gate(X), ["x"])[0]
+
+
+class Survey(Intervals):
+    """Interval arithmetic on a box, at the `working` precision, helped by two kinds of premise.
+
+    `known` encloses nodes of the circuit. `gates` encloses a gate, or its derivative, as a formula
+    in x on an interval. A premise that does not cover what is asked is passed over.
+    """
+
+    def __init__(
+        self, box: Box, known: Iterable[Fact[Enclosure]], gates: Iterable[Fact[Enclosure]]
+    ) -> None:
+        super().__init__(box)
+        self.known = {f.claim.f: f.claim.values for f in known if box.within(f.claim.box)}
+        self.tables: dict[Node, list[Enclosure]] = {}
+        for fact in gates:
+            self.tables.setdefault(fact.claim.f, []).append(fact.claim)
+
+    def step(self, node: Node, values: list[Interval]) -> Interval:
+        return self.known[node] if node in self.known else super().step(node, values)
+
+    def gate(self, node: Apply, value: Interval) -> Interval:
+        return self.on(node.gate(X), value)
+
+    def on(self, formula: Node, u: Interval) -> Interval:
+        """The values of a formula in x on an interval, on which this proves it defined."""
+        box = Box({"x": u})
+        found = [c.values for c in self.tables.get(formula, ()) if box.within(c.box)]
+        if not found:
+            return Intervals(box).walk(formula)
+        return Interval(max(v.lower for v in found), min(v.upper for v in found))
+
+    def slope(self, gate: Gate, u: Interval) -> fmpq:
+        """A Lipschitz constant of the gate on an interval that lies in its domain."""
+        if isinstance(gate, TwoPiece):
+            require(gate.continuous or gate.piece(u) is not None, f"{gate.name} may jump here")
+        self.on(gate(X), u)
+        return exact(self.on(slope_of(gate), u).magnitude)
+
+    def steady(self, gate: Gate, u: Interval) -> fmpq:
+        """A bound on the gate's values on `u`, and on its Lipschitz constant within 1 of `u`."""
+        return max(exact(self.on(gate(X), u).magnitude), self.slope(gate, widened(u, ONE)))
+
+    def steady_throughout(self, f: Node) -> fmpq:
+        """The largest `steady` bound of a gate of f, each on the inputs that it receives."""
+        nodes = order(f)
+        require(not any(isinstance(node, Product) for node in nodes), "there is a product node")
+        vertices = [node for node in nodes if isinstance(node, Apply)]
+        ranges = self.run(order(*(node.args[0] for node in vertices)), {})
+        return max((self.steady(v.gate, ranges[v.args[0]]) for v in vertices), default=ZERO)
