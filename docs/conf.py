@@ -1,9 +1,9 @@
 """The manual, and the site of certificates. Run ``pytest proofs/`` first."""
 
-from importlib.metadata import version
+from importlib import metadata
 
 project = html_title = "symcirc"
-release = version("symcirc")
+release = metadata.version("symcirc")
 
 extensions = [
     "matplotlib.sphinxext.plot_directive",

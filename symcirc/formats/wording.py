@@ -1,6 +1,7 @@
 """A checked claim as words and formulas, for LaTeX, web pages and notebooks."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpz
 
-from symcirc.formats.latex import latex
+from symcirc.formats.latex import latex, symbol
 from symcirc.kernel.claims import Worded
 from symcirc.kernel.graph import Node, constant
 from symcirc.kernel.interval import Interval
@@ -17,16 +18,15 @@ from symcirc.kernel.printing import summary
 LONGEST, MOST_PIECES = 260, 240
 SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "="}
 _MATHS = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$((?:\\.|[^$\\])+)\$|``(.+?)``", re.S)
+_SYMBOLS = "≤le ≥ge ≠ne ∞infty √surd ∈in ≡equiv ≈approx πpi ΠPi ∫int ‖Vert ∂partial"
 _SPELLED = {
     **{c: "\\" + c for c in "#$%&_{}"},
     "\\": r"\textbackslash{}",
     "^": r"\^{}",
     "~": r"\~{}",
+    "−": "$-$",
     **{c: f"${c}$" for c in "<>|"},
-    "≤": r"$\le$",
-    "≥": r"$\ge$",
-    "≠": r"$\ne$",
-    "∞": r"$\infty$",
+    **{entry[0]: f"$\\{entry[1:]}$" for entry in _SYMBOLS.split()},
 }
 
 
@@ -79,7 +79,13 @@ def authored(text: str) -> Iterator[Piece]:
 
 def escaped(words: str) -> str:
     """Words that LaTeX will print as they are."""
-    return "".join(_SPELLED.get(c, c) for c in words)
+    return "".join(_SPELLED.get(c) or _greek(c) or c for c in words)
+
+
+def _greek(letter: str) -> str | None:
+    *kind, name = unicodedata.name(letter, "?").replace("LAMDA", "LAMBDA").split()
+    command = symbol(name.lower() if "SMALL" in kind else name.capitalize())
+    return f"${command}$" if "GREEK" in kind and "mathit" not in command else None
 
 
 def as_latex(pieces: Iterable[Piece]) -> str:

@@ -43,7 +43,10 @@ class Outcome:
 
     @property
     def headline(self) -> str:
-        """One measured value against its bound: the closest, counts and equalities aside."""
+        """One measured value against its bound: the closest, counts and equalities aside.
+
+        If nothing was measured, the number of checks.
+        """
         best: tuple[tuple[object, ...], str] = ((), "")
         for part, claim in self.claim.checks:
             if (sides := Sides.of(claim)) is not None:
@@ -59,7 +62,8 @@ class Outcome:
                 if rank > best[0]:
                     false = " is false" if isinstance(claim, Refuted) else ""
                     best = rank, f"{part.text.replace('$', '')}: {sides}{false}"
-        return best[1]
+        count = len(self.claim.checks)
+        return best[1] or f"{count:,} check{'s' * (count > 1)}" * (count > 0)
 
     @property
     def failure(self) -> str:

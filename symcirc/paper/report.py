@@ -17,7 +17,7 @@ from symcirc.kernel.numbers import decimal
 from symcirc.kernel.rules.count import CircuitFeature
 from symcirc.kernel.rules.statement import Check, Part, Statement
 from symcirc.paper.outcome import Outcome
-from symcirc.paper.sides import Sides, short
+from symcirc.paper.sides import Sides
 
 T = TypeVar("T")
 MOST_GROUPS, MOST_ROWS, MOST_SENTENCES = 80, 12, 3
@@ -163,7 +163,7 @@ def _row(part: Part, sides: Sides) -> Row:
         gap = (large + -small).lower
         slack = decimal(gap, 3, up=False) if gap > 0 else ""
     sign = wording.SIGNS.get(sides.sign, sides.sign)
-    left, right = short(sides.left), short(sides.right)
+    left, right = sides.printed
     return Row(part.case, left, sign, right, slack, sides.vacuous(part.trivial))
 
 

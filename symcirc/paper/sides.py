@@ -31,7 +31,7 @@ class Sides:
         if not isinstance(relation, Relation):
             return None
         known: dict[str, Measure | Node] = dict(
-            evidence.where if isinstance(evidence, Comparison) else _point(evidence)
+            evidence.where if isinstance(evidence, Comparison) else point(evidence)
         )
         left, right = enclosure(relation.left, known), enclosure(relation.right, known)
         return None if left is None or right is None else cls(left, relation.sign, right)
@@ -52,11 +52,21 @@ class Sides:
             return False
         return self.right.above(free.upper) if self.sign[0] == "<" else self.right.below(free.lower)
 
+    @property
+    def printed(self) -> tuple[str, str]:
+        """Both sides, with more digits if it takes more to tell them apart."""
+        for digits in (5, 9, 14):
+            left, right = short(self.left, digits), short(self.right, digits)
+            if left != right:
+                return left, right
+        return short(self.left), short(self.right)
+
     def __str__(self) -> str:
-        return f"{short(self.left)} {self.sign} {short(self.right)}"
+        return f" {self.sign} ".join(self.printed)
 
 
-def _point(claim: Claim) -> tuple[tuple[str, Node], ...]:
+def point(claim: Claim) -> tuple[tuple[str, Node], ...]:
+    """The coordinates of a counterexample."""
     return claim.value.point if isinstance(claim, Counterexample) else ()
 
 

@@ -4,6 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from symcirc.kernel.certificate import Certificate
@@ -79,13 +80,13 @@ class Statement:
     def run(self, *, thorough: bool = False, tighten: bool = False) -> Outcome:
         """Check every instance, up to the first that fails.
 
-        With `tighten`, the first bound is moved past what was measured, so that the outcome must
-        fail. If the statement has no bound to tighten, it passes as usual.
+        With `tighten`, only the first instance is run, and its first bound is moved past what was
+        measured, so that the outcome must fail. If there is no such bound, it passes as usual.
         """
         parts: dict[object, Part] = {}
         facts: list[Fact[Claim]] = []
         pictures: dict[str, Picture] = {}
-        for part, item in self._yielded(thorough, pictures):
+        for part, item in self._yielded(thorough, 1 if tighten else None, pictures):
             if item is None:
                 parts[part] = part
             else:
@@ -100,7 +101,7 @@ class Statement:
         return Outcome(Certificate(joined), tuple(pictures.values()))
 
     def _yielded(
-        self, thorough: bool, pictures: dict[str, Picture]
+        self, thorough: bool, most: int | None, pictures: dict[str, Picture]
     ) -> Iterator[tuple[Part, Certificate | None]]:
         for member in (self, *self.arguments):
             general = member.kind == "argument"
@@ -109,7 +110,7 @@ class Statement:
                     f'{member.name}: a docstring with backslashes must start with r"""'
                 )
             empty = True
-            for case, arguments in cases(member.function, thorough):
+            for case, arguments in islice(cases(member.function, thorough), most):
                 for item in map(understood, member._called(arguments)):
                     if isinstance(item, Picture):
                         pictures[item.caption] = replace(item, case=case)

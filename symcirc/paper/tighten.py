@@ -4,23 +4,25 @@ from flint import fmpq
 
 import symcirc
 from symcirc.claims import Claim as Comparing
-from symcirc.kernel.claims import Claim, Comparison, ForAll, Measure, Refuted, Relation
+from symcirc.kernel.claims import Claim, Comparison, ForAll, Measure, Refuted, Relation, Span
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.graph import X, constant
 from symcirc.kernel.rules.compare import compare
-from symcirc.paper.sides import Sides
+from symcirc.paper.sides import Sides, point
 
 
 def tightened(fact: Fact[Claim]) -> Fact[Claim] | None:
     """The kernel's decision on a neighbouring claim that must have the other verdict.
 
     A bound moves just past the measured value. An inequality on a domain, or a refuted
-    comparison, is turned round. Any other claim is replaced by one that contradicts the last
+    claim, is turned round. Any other claim is replaced by one that contradicts the last
     comparison or measurement in its proof.
     """
-    if isinstance(said := fact.claim, ForAll) and not said.hypotheses:
-        domain = {axis.name: axis.spans for axis in said.domain}
-        return symcirc.prove(Comparing(said.relation.negated()), domain=domain).certificate.fact
+    said = fact.claim
+    if isinstance(said, ForAll) and not said.hypotheses:
+        return _opposite(said.relation, {axis.name: axis.spans for axis in said.domain})
+    if isinstance(said, Refuted) and isinstance(said.claim, ForAll) and (at := point(said.because)):
+        return _opposite(said.claim.relation, {name: Span(x, x) for name, x in at})
     for step in reversed(list(fact.steps())):
         claim = step.claim
         if step.rule == "compare.compare":
@@ -34,6 +36,10 @@ def tightened(fact: Fact[Claim]) -> Fact[Claim] | None:
             wrong = beyond.negated() if isinstance(fact.claim, Refuted) else beyond
             return compare(wrong, ("x",), (step,))  # type: ignore[arg-type]
     return None
+
+
+def _opposite(relation: Relation, domain: object) -> Fact[Claim]:
+    return symcirc.prove(Comparing(relation.negated()), domain=domain).certificate.fact
 
 
 def _past(claim: Comparison) -> Relation:

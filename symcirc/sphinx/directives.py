@@ -15,7 +15,7 @@ from symcirc.paper.report import report
 from symcirc.paper.tally import item_standings, tally
 from symcirc.sphinx.graph import layout
 from symcirc.sphinx.render import render
-from symcirc.sphinx.site import DOWNLOADS, SITES, Page, Site, stop
+from symcirc.sphinx.site import BUILDERS, DOWNLOADS, SITES, Page, Site, stop
 
 
 class _Shown(SphinxDirective):
@@ -33,7 +33,7 @@ class _Shown(SphinxDirective):
 
     @property
     def builder(self) -> Any:
-        return (getattr(self.env, "_app", None) or self.env.app).builder
+        return BUILDERS[self.env]
 
     def html(self, template: str, **context: Any) -> list[nodes.Node]:
         """A block that is made afresh at every build, as its certificates are checked afresh."""

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NoReturn
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 from sphinx.application import Sphinx
+from sphinx.builders import Builder
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
@@ -52,10 +53,12 @@ class Page:
 
 Site = dict[Paper, list[Page]]
 SITES: WeakKeyDictionary[BuildEnvironment, Site] = WeakKeyDictionary()
+BUILDERS: WeakKeyDictionary[BuildEnvironment, Builder] = WeakKeyDictionary()
 
 
 def prepare(app: Sphinx) -> None:
     """Before Sphinx looks for its sources."""
+    BUILDERS[app.env] = proxy(app.builder)
     if not app.config.symcirc_proofs:
         return
     proofs = (app.confdir / app.config.symcirc_proofs).resolve()
