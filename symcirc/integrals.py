@@ -83,8 +83,8 @@ class _Quadrature:
         facts = self._cell(over) if over.is_bounded else [self._tail(over)]
         fact = min(facts, key=_doubt, default=None)
         self._doubt += _doubt(fact) if fact else 0
-        key = (-_doubt(fact), next(self._serial)) if fact else (-INF, -next(self._serial))
-        heapq.heappush(self._heap, (*key, over, fact))
+        urgency: Extended = -_doubt(fact) if fact else -INF  # Among equals, the newest is first.
+        heapq.heappush(self._heap, (urgency, -next(self._serial), over, fact))
 
     def _cell(self, over: Interval) -> list[Fact[Measure]]:
         facts = []

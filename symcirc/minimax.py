@@ -9,7 +9,7 @@ from symcirc.circuit import Circuit
 from symcirc.formats import line, values
 from symcirc.formats.values import DomainLike, FunctionLike
 from symcirc.kernel.claims import Axis
-from symcirc.kernel.errors import InputError, Rejected
+from symcirc.kernel.errors import InputError
 from symcirc.kernel.gates import polynomial
 from symcirc.kernel.graph import Node, variable
 from symcirc.kernel.interval import Box
@@ -28,7 +28,7 @@ _ATTEMPTS = 12  # exchanges, each told of a peak of the error that the one befor
 
 @dataclass(frozen=True, repr=False)
 class BestPolynomial(Bound):
-    """No real polynomial of the degree has an error below ``lower``; this one's is at most ``upper``.
+    """No polynomial of the degree has an error below ``lower``; this one is within ``upper``.
 
     ``coefficients`` has the constant term first. At the points of ``reference`` the error
     alternates in sign. ``error`` is the sup norm of this polynomial's own error.
@@ -55,7 +55,10 @@ def best_polynomial(
     parts = inner_intervals(axis.spans, 8 * bits + 64)
     if not all(part.is_bounded for part in parts):
         raise InputError(f"a best polynomial needs a bounded domain, not {axis}")
-    search, missed = Remez(Sampler(node, axis.name), degree, parts, bits), list[fmpq]()
+    sampler = Sampler(node, axis.name)
+    if not node.total and not all(map(sampler.spread, parts)):
+        _norm(node, axis, 1)  # Remez would chase a pole for a long time.
+    search, missed = Remez(sampler, degree, parts, bits), list[fmpq]()
     for _ in range(_ATTEMPTS):
         result = _certified(node, axis, search.guess(missed), bits, Box({axis.name: search.hull}))
         if not result.stalled or result.error.stalled or not result.at:
@@ -66,18 +69,21 @@ def best_polynomial(
     return result
 
 
+def _norm(f: Node, axis: Axis, bits: int) -> Bound:
+    norm = supnorm(f, 0, {axis.name: list(axis.spans)}, bits)
+    if norm.upper == INF:
+        raise InputError(f"the function must be defined and bounded, but: {norm.stalled}")
+    return norm
+
+
 def _certified(f: Node, axis: Axis, guess: Guess, bits: int, where: Box) -> BestPolynomial:
     coefficients, points = tuple(guess.coefficients), tuple(guess.reference)
     p = polynomial(coefficients, variable(axis.name))
-    error = supnorm(f, p, {axis.name: list(axis.spans)}, bits + 1)
-    if error.upper == INF:
-        raise InputError(f"found no bound on {f}: {error.stalled}")
-    try:
-        errors = alternation.errors(f, axis.name, coefficients, points, guess.precision)
-        lower = exact(max(swing(errors), ZERO))
-    except Rejected:
-        lower = ZERO
-    if lower != error.upper:  # Leave room for a later release to round differently.
+    error = _norm(f - p, axis, bits + 1)
+    errors = alternation.errors(f, axis.name, coefficients, points, guess.precision)
+    lower = exact(max(swing(errors), ZERO))
+    if lower.height_bits() > 128 or not all(value.is_point for value in errors):
+        # Leave room for a later release to round differently.
         lower = round_down(lower * (1 - power_of_two(-bits - 12)), bits + 10)
     fact = alternation.best(f, axis, coefficients, points, lower, guess.precision, error.fact)
     stall = None

@@ -19,9 +19,10 @@ from symcirc.kernel.claims import Enclosure
 from symcirc.kernel.constants import sign
 from symcirc.kernel.errors import InputError, Rejected
 from symcirc.kernel.facts import Fact
-from symcirc.kernel.gates import EXP, LN, SIGMOID, Gate
+from symcirc.kernel.gates import EXP, LN, SIGMOID, Gate, TwoPiece
 from symcirc.kernel.graph import Node, X
 from symcirc.kernel.interval import LINE, Box, Interval
+from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import HALF, magnitude, power_of_two
 from symcirc.kernel.ratios import Ratio
 from symcirc.kernel.rules.pieces import pieces
@@ -33,6 +34,7 @@ from symcirc.search.samples import Sampler, inner_intervals, rational_near
 from symcirc.search.spline_fit import FIT_BITS, Fitter
 from symcirc.splines import Spline, real_roots
 
+FAMILY_BITS = Limit("bits s in a spline on a domain that grows with s", 128)
 _ATTEMPTS = 8  # fits, each with a knot where the one before it was found wanting
 
 
@@ -55,10 +57,14 @@ class SplineApproximant:
 
 
 def _measured(
-    f: Node, name: str, spline: Spline, domain: DomainLike, bits: int
+    f: Node, circuit: Node, spline: Spline, on: DomainLike, bits: int
 ) -> SplineApproximant:
-    circuit = spline.to_circuit(relu=False)
-    return SplineApproximant(spline, circuit, bits, supnorm(circuit, f, {name: domain}, bits=8))
+    error = supnorm(circuit, f, {spline.input: on}, bits=8)
+    return SplineApproximant(spline, Circuit(circuit, [spline.input]), bits, error)
+
+
+def _gates(spline: Spline) -> Node:
+    return spline.to_circuit(relu=False).node
 
 
 def fitted(
@@ -78,7 +84,7 @@ def spline_block(gate: Gate, interval: Interval, bits: int) -> tuple[Node, Fact[
     """A spline circuit in x, and the fact that it is within 2^-bits of the gate on the interval."""
     f, box, cuts = gate(X), Box({"x": interval}), list[fmpq]()
     for _ in range(_ATTEMPTS):
-        block = fitted(f, "x", [interval], bits, None, cuts).to_circuit(relu=False).node
+        block = _gates(fitted(f, "x", [interval], bits, None, cuts))
         goal = Inside(Interval(-power_of_two(-bits), power_of_two(-bits)))
         outcome = explore(block - f, box, goal, Budget(100_000))
         if outcome.enclosure and outcome.enclosure.claim.values.within(goal.values):
@@ -99,21 +105,21 @@ def spline_approximant(
     The domain may be a union of intervals, and unbounded where f has a limit. By default the
     degree is at most the number of significant bits that the values of f need.
     """
-    node, bits, cuts = values.function(f), _bits(bits), list[fmpq]()
+    node, bits, cuts = values.function(f), _bits(bits, FIT_BITS), list[fmpq]()
     axis = line.axis(node, domain)
     parts = inner_intervals(axis.spans, 2 * bits + 64)
     most = None if degree is None else values.integer(degree, "the degree", 1)
     for _ in range(_ATTEMPTS):
         spline = fitted(node, axis.name, parts, bits, most, cuts)
-        result = _measured(node, axis.name, spline, list(axis.spans), bits)
+        result = _measured(node, _gates(spline), spline, list(axis.spans), bits)
         if result.error.lower <= power_of_two(-bits) or not result.error.at:
             break
         cuts.append(rational_near(result.error.at[axis.name], 2 * bits + 64))
     return result
 
 
-def _bits(s: NumberLike) -> int:
-    FIT_BITS.check(bits := values.integer(s, "bits", 1))
+def _bits(s: NumberLike, limit: Limit = FAMILY_BITS) -> int:
+    limit.check(bits := values.integer(s, "bits", 1))
     return bits
 
 
@@ -121,21 +127,22 @@ def exp_spline(s: int) -> SplineApproximant:
     """exp on (-inf, s]: its Taylor polynomial of degree 5s from -s on, and a constant before."""
     s = _bits(s)
     taylor = [fmpq(1, factorial(k)) for k in range(5 * s + 1)]
-    spline = Spline([-s], [[fmpq_poly(taylor)(-s)], taylor])
-    return _measured(EXP(X), "x", spline, ("-inf", s), s)
+    sides = [fmpq_poly(taylor)(-s)], taylor
+    gate = TwoPiece(fmpq(-s), *sides)  # As one gate it stays bounded towards -inf.
+    return _measured(EXP(X), gate(X), Spline([-s], sides), ("-inf", s), s)
 
 
 def ln_spline(s: int) -> SplineApproximant:
-    """ln on [2^-s, 2^s]: P(x / 2^i) - i P(1/2) on [2^(i-1), 2^i], with P its Taylor polynomial at 1.
+    """ln on [2^-s, 2^s]: P(x / 2^i) - i P(1/2) on [2^(i-1), 2^i].
 
-    P has degree s. Since P(1) = 0, the pieces meet exactly.
+    P is the Taylor polynomial of degree s at 1. Since P(1) = 0, the pieces meet exactly.
     """
     s = _bits(s)
     taylor = fmpq_poly([0, *(fmpq(-1, k) for k in range(1, s + 1))])(fmpq_poly([1, -1]))
     octaves = range(1 - s, s + 1)
     parts = [taylor(fmpq_poly([0, power_of_two(-i)])) - i * taylor(HALF) for i in octaves]
     spline = Spline(map(power_of_two, octaves[:-1]), [part.coeffs() for part in parts])
-    return _measured(LN(X), "x", spline, (power_of_two(-s), power_of_two(s)), s)
+    return _measured(LN(X), _gates(spline), spline, (power_of_two(-s), power_of_two(s)), s)
 
 
 def rational_spline(r: FunctionLike, s: int, gap: NumberLike | None = None) -> SplineApproximant:
@@ -153,7 +160,9 @@ def rational_spline(r: FunctionLike, s: int, gap: NumberLike | None = None) -> S
         (max(a, -reach), min(b, reach))
         for a, b in zip(ends[::2], [*ends[1::2], reach], strict=True)
     ]
-    return spline_approximant(node, [(a, b) for a, b in spans if a < b], s)
+    if not (spans := [(a, b) for a, b in spans if a < b]):
+        raise InputError(f"a gap of {distance} leaves nothing of the domain")
+    return spline_approximant(node, spans, s)
 
 
 def _poles(r: Node, accuracy: fmpq) -> list[fmpq]:

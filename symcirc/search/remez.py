@@ -222,7 +222,16 @@ class Remez:
             else self._placed(point, min(gaps[max(k - 1, 0) : k + 1]), slack)
             for k, point in enumerate(reference)
         ]
-        return Guess(coefficients, points, self.precision)
+        return Guess(
+            coefficients, list(map(self._off_holes, points)), self.precision + 8 * self.bits
+        )
+
+    def _off_holes(self, x: fmpq) -> fmpq:
+        """The point itself, or a neighbour if f only has a limit there."""
+        if self.f.is_defined(x):
+            return x
+        step = power_of_two(magnitude(self.hull.radius) - 2 * self.bits - 32)
+        return x + step if any(x + step in part for part in self.parts) else x - step
 
     def _placed(self, point: _Point, gap: int, slack: arb) -> fmpq:
         """A short rational near the point at which the error is as good."""

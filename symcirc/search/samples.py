@@ -44,6 +44,9 @@ class Sampler:
                     return nearer
         raise InputError(f"{self.f} has no value at {self.name} = {_shown(x)}: {reason}")
 
+    def is_defined(self, x: fmpq) -> bool:
+        return self.f.total or self.spread(Interval.point(x)) is not None
+
     def spread(self, side: Interval) -> Interval | None:
         """The values on an interval, by plain interval arithmetic, if that bounds them."""
         try:

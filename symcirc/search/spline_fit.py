@@ -44,6 +44,8 @@ class Fitter:
         self, parts: Sequence[Interval], cuts: Sequence[fmpq] = ()
     ) -> tuple[list[fmpq], list[fmpq_poly]]:
         """Knots and pieces for disjoint intervals in order; a line spans each gap between them."""
+        if len(parts) == 1 and parts[0].is_point:
+            return [], [fmpq_poly([self._value(parts[0].middle)])]
         ends: list[fmpq] = []
         pieces: list[fmpq_poly] = []
         for part in parts:

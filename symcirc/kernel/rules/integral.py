@@ -13,7 +13,8 @@ from symcirc.kernel.interval import Interval
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import ZERO, coefficients, exact, working
 
-WORK = Limit("bits times terms times nodes in one cell of an integral", 1 << 30)
+SERIES = Limit("bits in one series of an integral", 1 << 19)
+WORK = Limit("bits in all series on one cell of an integral", 1 << 30)
 
 
 class Integral(Subject, frozen=True):
@@ -44,6 +45,8 @@ def cell(f: Node, name: str, over: Interval, terms: int, precision: int) -> Meas
     """
     require(terms >= 0 and terms % 2 == 0, "the number of terms must be even")
     subject, radius = Integral(f, name, over), over.radius
+    require(f.inputs <= variable(name).inputs, "f has another input")
+    SERIES.check(precision * (terms + 1))
     WORK.check(precision * (terms + 1) * len(order(f)))
     with working(precision, terms + 1):
         if not terms:
@@ -74,7 +77,7 @@ def join(parts: tuple[Fact[Measure], ...]) -> Measure:
     """The integral over adjacent intervals, given from left to right, is the sum over them."""
     subjects, total = list[Integral](), Interval.point(ZERO)
     for claim in (part.claim for part in parts):
-        lower, upper = (end and end.rational for end in (claim.lower, claim.upper))
+        lower, upper = (end.rational if end else None for end in (claim.lower, claim.upper))
         if not isinstance(claim.subject, Integral) or lower is None or upper is None:
             raise Rejected("a part is not an integral between two rationals")
         subjects.append(claim.subject)

@@ -9,25 +9,29 @@ from symcirc.kernel.claims import Measure, Phrase, Subject
 from symcirc.kernel.errors import require
 from symcirc.kernel.evaluate import Intervals, unfold, value_at
 from symcirc.kernel.facts import rule
-from symcirc.kernel.gates import TwoPiece
-from symcirc.kernel.graph import Node, constant, order
+from symcirc.kernel.gates import Polynomial, Power
+from symcirc.kernel.gates.base import Increasing
+from symcirc.kernel.gates.circular import Tan, Wave
+from symcirc.kernel.graph import Node, constant, order, variable
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.measure import gates
 from symcirc.kernel.numbers import ZERO, Extended, working
 
-WORK = Limit("points times nodes times bits in one count of swings", 1 << 31)
+WORK = Limit("points times nodes times (1 + precision/256)^2 in one alternation", 1 << 24)
+_CONTINUOUS = (Increasing, Polynomial, Power, Wave, Tan)  # where defined; so are the 1-splines
 
 
 def values_at(f: Node, name: str, points: Sequence[fmpq], precision: int) -> list[Interval]:
     """Enclosures of f at the points."""
-    WORK.check(len(points) * len(order(f)) * max(precision, 256))
+    WORK.check(len(points) * len(order(f)) * (1 + precision // 256) ** 2)
+    require(f.inputs <= variable(name).inputs, "f has another input")
     with working(precision):
         return [value_at(f, {name: x}) for x in points]
 
 
 def swing(values: Sequence[Interval]) -> Extended:
-    """The largest h such that the values are, in turn, at least h and at most -h, or the reverse."""
+    """The largest h such that the values are in turn >= h and <= -h, starting with either."""
     lows = [
         [(v if (k + first) % 2 else -v).lower for k, v in enumerate(values)] for first in (0, 1)
     ]
@@ -60,8 +64,8 @@ def sign_changes(
     """At t + 1 increasing points, f is in turn >= margin > 0 and <= -margin: t changes or more."""
     require(margin > 0, "the margin must be positive")
     require(increasing(points) and all(x in over for x in points), "a point is out of place")
-    if points:
-        require(swing(values_at(f, name, points, precision)) >= margin, "f does not alternate")
+    values = values_at(f, name, points, precision)
+    require(not points or swing(values) >= margin, "f does not alternate")
     return Measure(SignChanges(f, name, over, margin), constant(max(len(points) - 1, 0)), None)
 
 
@@ -100,8 +104,9 @@ def oscillations(
     """
     require(epsilon > 0, "epsilon must be positive")
     require(len(peaks) == max(len(crossings) - 1, 0), "each two crossings need one peak")
-    jumps = [g for g in gates(unfold(f)) if isinstance(g, TwoPiece) and not g.continuous]
-    require(not jumps, "a gate has a jump")
+    for gate in gates(unfold(f)):
+        continuous = isinstance(gate, _CONTINUOUS) or getattr(gate, "continuous", False)
+        require(continuous, f"{gate.name} is not known to be continuous")
     for ((_, left), (right, _)), peak in zip(pairwise(crossings), peaks, strict=True):
         require(left <= peak <= right and right - left >= epsilon, "two crossings are too close")
     for value in values_at(f - level, name, peaks, precision):

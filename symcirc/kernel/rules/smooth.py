@@ -2,6 +2,7 @@
 
 from functools import reduce
 from operator import mul
+from typing import Any, TypeAlias
 
 from flint import arb, fmpq, fmpq_poly, fmpq_series
 
@@ -16,6 +17,9 @@ from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import log_size, working
 
 WORK = Limit("nodes times terms times bits of an exact Taylor series", 1 << 27)
+Series: TypeAlias = Any  # an fmpq_series, whose type stubs lack its arithmetic with rationals
+
+ORDER = Limit("exact Taylor coefficients of a smooth gate", 1024)
 PARAMETER = Limit("as the parameter k of a smooth gate", 16)
 
 
@@ -33,35 +37,39 @@ class Smooth(Claim, frozen=True):
             self.centre,
             f", and for every i > 1 its i-th derivative is at most 2^(i^{self.k})",
         )
-        yield f" in absolute value; for 1 < i <= {self.last}, the coefficient a_i is rational, of"
-        yield f" logarithmic size at most i^{self.k}, and some a_j with i <= j <= i^{self.k} is not 0"
+        yield f" in absolute value; for 1 < i <= {self.last}, the coefficient a_i is rational,"
+        yield f" of logarithmic size at most i^{self.k},"
+        yield f" and some a_j with i <= j <= i^{self.k} is not 0"
 
 
-class _Exact(Numeric[fmpq_series]):
+class _Exact(Numeric[Series]):
     """Power series with rational coefficients, for the gates and points that have them."""
 
     def __init__(self, centre: fmpq, terms: int, nodes: int) -> None:
         super().__init__({"x": fmpq_series([centre, 1], prec=terms)})
         self.terms, self.nodes = terms, nodes
 
-    def _afford(self, values: list[fmpq_series], growth: int) -> None:
+    def _afford(self, values: list[Series], growth: int) -> None:
         """Refuse work whose coefficients may be `growth` times as long as those of `values`."""
         bits = sum(v.numer().length() and _bits(v) for v in values)
         WORK.check(self.nodes * self.terms * (bits + 8) * growth)
 
-    def sum(self, node: Sum, values: list[fmpq_series]) -> fmpq_series:
+    def sum(self, node: Sum, values: list[Series]) -> Series:
         parts = [value * weight for value, weight in zip(values, node.weights, strict=True)]
         self._afford(parts, 1)
         return sum(parts, fmpq_series([node.offset], prec=self.terms))
 
-    def product(self, node: Product, values: list[fmpq_series]) -> fmpq_series:
+    def product(self, node: Product, values: list[Series]) -> Series:
         self._afford(values, len(values))
         return reduce(mul, values)
 
-    def gate(self, node: Apply, value: fmpq_series) -> fmpq_series:
+    def gate(self, node: Apply, value: Series) -> Series:
         gate, first = node.gate, value[0]
         if isinstance(gate, Polynomial):
-            return self.walk(gate.written_out(node.args[0]), {node.args[0]: value})
+            self._afford(
+                [value], len(gate.numbers) ** 2 + sum(c.height_bits() for c in gate.numbers)
+            )
+            return reduce(lambda total, c: total * value + c, gate.numbers[::-1], value * 0)
         if isinstance(gate, Power) and gate.integer is not None and gate.integer > 0:
             self._afford([value], gate.integer)
             return fmpq_series(fmpq_poly(value.coeffs()).pow_trunc(gate.integer, self.terms))
@@ -96,6 +104,7 @@ def smooth(gate: Node, centre: fmpq, radius: fmpq, k: int, last: int, margin: fm
     The coefficients a_1 to a_(last + 1) are computed exactly, from the series of the derivative.
     """
     PARAMETER.check(k)
+    ORDER.check(last)
     require(k >= 2 and last >= 2 and radius > 0, "k, the last index or the radius is too small")
     require(8 * margin >= 1, "the margin is less than 1/8")
     require(max(log_size(centre), log_size(radius)) <= k, "the centre or the radius is too long")
