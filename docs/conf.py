@@ -2,6 +2,8 @@
 
 from importlib import metadata
 
+from symcirc.sphinx.reference import with_bars
+
 project = html_title = "symcirc"
 release = metadata.version("symcirc")
 
@@ -25,3 +27,11 @@ plot_formats = ["svg"]
 plot_html_show_formats = plot_html_show_source_link = False
 plot_include_source = True
 plot_pre_code = "import symcirc as sc"
+
+
+def keep_bars(app, what, name, obj, options, lines):
+    lines[:] = with_bars("\n".join(lines)).split("\n")
+
+
+def setup(app):
+    app.connect("autodoc-process-docstring", keep_bars)

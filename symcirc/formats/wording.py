@@ -10,13 +10,15 @@ from typing import NamedTuple
 from flint import fmpq, fmpz
 
 from symcirc.formats.latex import latex, symbol
-from symcirc.kernel.claims import Worded
-from symcirc.kernel.graph import Node, constant
+from symcirc.kernel.claims import Comparison, Phrase, Refuted, Worded
+from symcirc.kernel.graph import Node, constant, variable
 from symcirc.kernel.interval import Interval
+from symcirc.kernel.numbers import decimal
 from symcirc.kernel.printing import summary
 
 LONGEST, MOST_PIECES = 260, 240
 SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "==": "="}
+_LONG_NUMBER = re.compile(r"(?<![\d.])\d{20,}")
 _MATHS = re.compile(r"(?<!\\)\$\$(.+?)\$\$|(?<!\\)\$((?:\\.|[^$\\])+)\$|``(.+?)``", re.S)
 _SYMBOLS = "≤le ≥ge ≠ne ∞infty √surd ∈in ≡equiv ≈approx πpi ΠPi ∫int ‖Vert ∂partial"
 _SPELLED = {
@@ -35,10 +37,10 @@ class Piece(NamedTuple):
     text: str
 
 
-def leaves(worded: Worded) -> Iterator[object]:
+def leaves(phrase: Phrase) -> Iterator[object]:
     """The prose, numbers, intervals and graphs of a sentence."""
-    for piece in worded.phrase():
-        yield from leaves(piece) if isinstance(piece, Worded) else (piece,)
+    for piece in phrase:
+        yield from leaves(piece.phrase()) if isinstance(piece, Worded) else (piece,)
 
 
 def sentence(claim: Worded) -> list[Piece]:
@@ -48,25 +50,46 @@ def sentence(claim: Worded) -> list[Piece]:
     return found if len(found) <= MOST_PIECES else found[:-1] + cut
 
 
-def _pieces(worded: Worded) -> Iterator[Piece]:
-    for leaf in leaves(worded):
+def _pieces(claim: Worded) -> Iterator[Piece]:
+    for leaf in leaves(_plainly(claim)):
         if isinstance(leaf, int | fmpq | fmpz):
             leaf = constant(fmpq(leaf))
         if isinstance(leaf, Node):
             yield _formula(leaf)
         elif isinstance(leaf, Interval):
-            ends = re.sub(r"e(-?\d+)", r" \\cdot 10^{\1}", leaf.rounded(7))
-            yield Piece("inline", ends.replace("inf", r"\infty"))
+            yield Piece("inline", _decimals(leaf.rounded(7)).replace("inf", r"\infty"))
         else:
             words = re.sub(r"\binf\b", "∞", str(leaf))
             yield Piece("words", re.sub("[<>!=]=", lambda sign: SIGNS[sign[0]], words))
+
+
+def _plainly(claim: Worded) -> Phrase:
+    """One measured number against a constant needs no name for the number."""
+    stated, shown = (claim.claim, claim.because) if isinstance(claim, Refuted) else (claim, claim)
+    if isinstance(stated, Comparison) and isinstance(shown, Comparison) and len(shown.where) == 1:
+        (name, measure), relation = shown.where[0], stated.relation
+        if relation.left is variable(name) and not relation.right.inputs:
+            verb = ", and so is" if stated is shown else ", and so is not"
+            return measure, f"{verb} {relation.sign} ", relation.right
+    return claim.phrase()
+
+
+def _decimals(text: str) -> str:
+    return re.sub(r"e(-?\d+)", r" \\cdot 10^{\1}", text).replace("...", r"\ldots ")
 
 
 @lru_cache(256)
 def _formula(f: Node) -> Piece:
     text = latex(f, LONGEST)
     described = text.startswith(r"\langle\text")
-    return Piece("words", summary(f)[1:-1].join("[]")) if described else Piece("inline", text)
+    if f.rational is not None and (described or _LONG_NUMBER.search(text)):
+        return Piece("inline", _decimals(short(Interval.point(f.rational), 10)))
+    if described:
+        return Piece("words", summary(f)[1:-1].join("[]"))
+    text = _LONG_NUMBER.sub(
+        lambda m: rf"{{{m[0][:6]}\text{{[{len(m[0]) - 6} more digits]}}}}", text
+    )
+    return Piece("inline", re.sub(r"(\\mathit\{\w+)\}_\{\\mathit\{(\w+)\}\}", r"\1\\_\2}", text))
 
 
 def authored(text: str) -> Iterator[Piece]:
@@ -95,3 +118,20 @@ def as_latex(pieces: Iterable[Piece]) -> str:
         for kind, text in pieces
     )
     return re.sub(r"(?<!\\)\$ *\$", " ", text)
+
+
+def short(value: Interval, digits: int = 5) -> str:
+    """A number in a few characters. Digits that all its values share are followed by "..."."""
+    lower, upper = decimal(value.lower, digits, up=False), decimal(value.upper, digits, up=True)
+    if lower == upper:
+        return lower
+    if value.is_point and (number := value.middle).height_bits() <= (30 if number.q == 1 else 10):
+        return str(number)
+    negative = value.upper < 0
+    cut = {decimal(end, digits, up=negative) for end in (value.lower, value.upper)}
+    if len(cut) > 1:
+        return f"[{lower}, {upper}]"
+    figures, e, exponent = cut.pop().partition("e")
+    missing = digits - len(figures.replace(".", "").lstrip("-0"))
+    figures += "." * (missing > 0 and "." not in figures) + "0" * missing
+    return f"{figures}...{e}{exponent}" if "." in figures else f"[{lower}, {upper}]"

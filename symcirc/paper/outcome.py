@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from symcirc.formats.wording import short
 from symcirc.kernel.certificate import Certificate
 from symcirc.kernel.claims import Claim, Refuted, Undecided, Verdict
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.rules.statement import Part, Statement
 from symcirc.paper.parts import Picture
-from symcirc.paper.sides import Sides, short
+from symcirc.paper.sides import Sides
 
 
 @dataclass(frozen=True, repr=False)

@@ -185,7 +185,7 @@ def _circuits(checks: tuple[Check, ...]) -> Iterator[tuple[str, int, int, int]]:
         counted: list[object] = [
             m.subject.f for m in measures if isinstance(m.subject, CircuitFeature)
         ]
-        named = counted or [leaf for claim in claims for leaf in wording.leaves(claim)]
+        named = counted or [leaf for claim in claims for leaf in wording.leaves(claim.phrase())]
         sizes = {f: measure.size(f) for f in named if isinstance(f, Node) and f.inputs}
         f = max(sizes, key=sizes.__getitem__, default=None)
         if f is not None and (counted or sizes[f] >= SMALLEST_CIRCUIT):

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
+from symcirc.formats.wording import short
 from symcirc.kernel.claims import Claim, Comparison, Measure, Refuted, Relation, Sign, Undecided
 from symcirc.kernel.errors import SymcircError
 from symcirc.kernel.evaluate import Intervals
 from symcirc.kernel.graph import Node, substitute
 from symcirc.kernel.interval import Interval
-from symcirc.kernel.numbers import INF, decimal, working
+from symcirc.kernel.numbers import INF, working
 from symcirc.kernel.rules.bound import Counterexample
 
 
@@ -90,20 +91,3 @@ def enclosure(f: Node, known: Mapping[str, Measure | Node]) -> Interval | None:
             return Intervals(box).walk(f)
     except SymcircError:
         return None
-
-
-def short(value: Interval, digits: int = 5) -> str:
-    """A number in a few characters. Digits that all its values share are followed by "..."."""
-    lower, upper = decimal(value.lower, digits, up=False), decimal(value.upper, digits, up=True)
-    if lower == upper:
-        return lower
-    if value.is_point and (number := value.middle).height_bits() <= (30 if number.q == 1 else 10):
-        return str(number)
-    negative = value.upper < 0
-    cut = {decimal(end, digits, up=negative) for end in (value.lower, value.upper)}
-    if len(cut) > 1:
-        return f"[{lower}, {upper}]"
-    figures, e, exponent = cut.pop().partition("e")
-    missing = digits - len(figures.replace(".", "").lstrip("-0"))
-    figures += "." * (missing > 0 and "." not in figures) + "0" * missing
-    return f"{figures}...{e}{exponent}" if "." in figures else f"[{lower}, {upper}]"

@@ -78,7 +78,7 @@ def circuit(f: FunctionLike, *, ax: Axes | None = None) -> Figure:
         for weight, source in edges[vertex]:
             if source in places:
                 _edge(ax, places[source], end, weight, small)
-    ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(-tallest / 2 - 0.3, tallest / 2))
+    ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(-tallest / 2 - 0.4, tallest / 2 + 0.4))
     facts = f"size {whole.size}, depth {whole.depth}, logarithmic size {whole.log_size}"
     ax.set_title(facts, size=9)
     ax.set_axis_off()
@@ -92,8 +92,8 @@ def _name(vertex: Node | None) -> str:
 
 
 def _edge(ax: Axes, start: Place, end: Place, weight: fmpq, labelled: bool) -> None:
-    """A line, which sags if it skips a layer so as to pass the gates in between."""
-    sag = 0.7 * (end[0] - start[0] > 1)
+    """A line, which bows outward if it skips a layer so as to pass the gates in between."""
+    sag = (0.7 if start[1] < 0 else -0.7) * (end[0] - start[0] > 1)
     steps = [k / 16 for k in range(17)] if sag else [0, 0.5, 1]
     xs = [start[0] + t * (end[0] - start[0]) for t in steps]
     ys = [start[1] + t * (end[1] - start[1]) - 4 * sag * t * (1 - t) for t in steps]

@@ -29,7 +29,7 @@ def mathml(latex: str, display: bool = False) -> Markup:
     """A formula, or its source as text if it cannot be read."""
     convert = need("latex2mathml.converter", "site").convert_to_element
     worded = re.sub(
-        r"\\mathit(\{(?:\w|\\_)+\})", lambda m: r"\text" + m[1].replace("\\", ""), latex
+        r"\\mathit(\{(?:\w|\\_)+\})", lambda m: r"\text" + m[1].replace("\\_", " "), latex
     )
     try:
         inner = _markup(convert(worded, display="block" if display else "inline"))
@@ -38,14 +38,24 @@ def mathml(latex: str, display: bool = False) -> Markup:
     return Markup('<span class="sc-math{}">{}</span>').format(" sc-display" * display, inner)
 
 
-def _markup(element: Element) -> Markup:
+def _markup(element: Element, previous: Element | None = None) -> Markup:
+    text = html.unescape(element.text or "")
     tag = element.tag if re.fullmatch("m[a-z]+|none", element.tag) else "mrow"
     kept = {name: value for name, value in element.items() if _ATTRIBUTES.fullmatch(name)}
-    if tag == "mo" and (element.text or "").isalpha():  # the name of a function
-        kept |= {"lspace": "0.1em", "rspace": "0.1em"}
+    if tag == "mo" and (space := _space(text, previous)):
+        kept |= {"lspace": space, "rspace": space}
     attributes = Markup().join(Markup(' {}="{}"').format(*pair) for pair in kept.items())
-    inner = escape(html.unescape(element.text or "")) + Markup().join(map(_markup, element))
+    inner = escape(text) + Markup().join(map(_markup, element, [None, *element]))
     return Markup("<{0}{1}>{2}</{0}>").format(tag, attributes, inner)
+
+
+def _space(sign: str, previous: Element | None) -> str | None:
+    """The space around what the converter takes for a binary operator, where it is none."""
+    if sign.isalpha():
+        return "0.1em"
+    before = html.unescape(previous.text or "") if previous is not None else ""
+    unary = sign in ("−", "±") and before in tuple("([{,=<>≤≥")
+    return "0" if unary or sign in tuple("∞/|‖!") else None
 
 
 def typeset(pieces: Iterable[Piece]) -> Markup:

@@ -45,9 +45,23 @@ def _structs(hint: object, found: dict[Any, None]) -> None:
             _structs(inner, found)
 
 
+def with_bars(doc: str) -> str:
+    """A docstring in which ``|x|`` is an absolute value, and no substitution."""
+    return re.sub(
+        r"(``.*?``|`.*?`|::\n\n.*?(?:\n\n|$)|>>> .*?(?:\n\n|$))|(?<!\\)\|",
+        lambda match: match[1] or r"\|",
+        doc,
+        flags=re.S,
+    )
+
+
 def _entry(name: str, fields: list[tuple[str, object, bool]], doc: str | None) -> str:
     listed = (f"``{n}: {_type(hint)}``{' (optional)' * optional}" for n, hint, optional in fields)
-    lines = [", ".join(listed) or "No parameters.", "", *inspect.cleandoc(doc or "").splitlines()]
+    lines = [
+        ", ".join(listed) or "No parameters.",
+        "",
+        *with_bars(inspect.cleandoc(doc or "")).splitlines(),
+    ]
     return f"``{name}``\n" + "".join(f"   {line}\n" for line in lines)
 
 
@@ -78,7 +92,7 @@ class Rules(_Listing):
         parts, structs = [], dict[Any, None]()
         for module in _modules(rules):
             topic = module.__name__.removeprefix(HOME)
-            parts += [f".. rubric:: {topic}", inspect.getdoc(module) or ""]
+            parts += [f".. rubric:: {topic}", with_bars(inspect.getdoc(module) or "")]
             for rule in RULES.values():
                 if rule.function.__module__ == module.__name__:
                     fields = [(n, hint, n in rule.defaults) for n, hint in rule.types.items()]

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import symcirc as sc
+from symcirc.formats.wording import short
 from symcirc.kernel.errors import Rejected
 from symcirc.kernel.rules.compare import both
 from symcirc.kernel.rules.statement import Part, statement
 from symcirc.paper import Paper, against, cited, figure, instances, prose, step
 from symcirc.paper.report import report
-from symcirc.paper.sides import short
 from symcirc.paper.tally import item_standings
 from tests.support import damaged, replayed
 
