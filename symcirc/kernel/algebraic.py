@@ -5,6 +5,7 @@ The interval narrows as questions are asked. No answer depends on how far it has
 
 from collections.abc import Callable
 from functools import cached_property
+from math import isfinite, isqrt
 from operator import eq, ge, gt, le, lt
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -23,6 +24,12 @@ def signum(number: fmpq | fmpz) -> int:
     return 1 if number > 0 else -1 if number else 0
 
 
+def _sign_of(poly: fmpz_poly | fmpq_poly, x: fmpq) -> int:
+    if (bits := len(poly) * x.height_bits()) > 1 << 16:
+        Meter().compute(len(poly), bits)
+    return signum(poly(x))
+
+
 class Squarefree:
     """An integer polynomial with no repeated root, and what its roots share."""
 
@@ -37,13 +44,17 @@ class Squarefree:
             return arb_poly(self.poly), arb_poly(self.poly.derivative())
 
     def sign(self, at: fmpq) -> int:
-        return signum(self.poly(at))
+        return _sign_of(self.poly, at)
+
+    def pay(self, at: fmpq, meter: Meter) -> None:
+        """Pay for `sign`."""
+        meter.compute(self.degree, self.bits + self.degree * at.height_bits(), 4)
 
     def factors(self, meter: Meter) -> list["Squarefree"]:
         """The irreducible factors: primitive, with positive leading coefficients."""
         if self._factors is None:
             meter.spend(self.degree**3 // 32)
-            meter.shift(self.degree, 16 * self.bits)
+            meter.compute(self.degree, self.bits, 16 + self.degree)
             factors = [Squarefree(factor) for factor, _ in self.poly.factor()[1]]
             for factor in factors:
                 factor._factors = [factor]
@@ -58,12 +69,14 @@ def _unpickled(coefficients: list[fmpz]) -> Squarefree:
     return Squarefree(fmpz_poly(coefficients))
 
 
-def _comparison(holds: Callable[[int, int], bool]) -> Callable[["Root", object], bool]:
+def _comparison(holds: Callable[[float, float], bool]) -> Callable[["Root", object], bool]:
     def compare(self: "Root", other: Any) -> Any:
         if isinstance(other, Root):
             return holds(self._against_root(other), 0)
         if isinstance(other, fmpq | fmpz | int):
             return holds(self._against(fmpq(other)), 0)
+        if isinstance(other, float) and not isfinite(other):
+            return holds(0, other)
         if hasattr(other, "as_integer_ratio"):
             return holds(self._against(fmpq(*other.as_integer_ratio())), 0)
         return NotImplemented
@@ -98,8 +111,7 @@ class Root:
 
     def floor(self, bits: int) -> fmpz:
         """The integer part of 2^bits times the number."""
-        self._narrow(bits + 8)
-        scale, (lower, upper) = fmpz(1) << bits, self._around
+        (lower, upper), scale = self._narrow(bits + 8), fmpz(1) << bits
         top = (upper * scale).floor()
         return top if top <= lower * scale or self._against(fmpq(top, scale)) >= 0 else top - 1
 
@@ -136,30 +148,29 @@ class Root:
     def __hash__(self) -> int:
         return hash(self.floor(32))
 
-    def _narrow(self, bits: int) -> None:
-        """Bring the ends within 2^-bits: by Newton's method, and by halving while that fails."""
+    def _narrow(self, bits: int) -> tuple[fmpq, fmpq]:
+        """Ends within 2^-bits: by Newton's method, and by ever more halvings while that fails."""
         PRECISION.check(bits)
-        width, halvings, meter = fmpq(1, fmpz(1) << bits), 1, None
-        while self._around[1] - self._around[0] > width and not self._newton(bits, halvings):
-            meter, halvings = meter or Meter(), 2 * halvings
-            for _ in range(halvings):
-                lower, upper = self._around
-                if upper - lower <= width:
-                    return
-                middle, quarter = (lower + upper) / 2, (upper - lower) / 4
-                meter.build(4, self.of.bits + self.of.degree * middle.height_bits())
-                side = self._against(middle)
-                self._around = (
-                    (middle - quarter, middle + quarter),
-                    (middle, upper),
-                    (lower, middle),
-                )[side]
+        width, halvings, meter = fmpq(1, fmpz(1) << bits), 0, Meter()
+        while True:
+            lower, upper = self._around
+            if upper - lower <= width:
+                return lower, upper
+            halvings += 1
+            if halvings.bit_count() == 1 and self._newton(bits, halvings, meter):
+                continue
+            middle, quarter = (lower + upper) / 2, (upper - lower) / 4
+            self.of.pay(middle, meter)
+            parts = (middle - quarter, middle + quarter), (middle, upper), (lower, middle)
+            self._around = parts[self._against(middle)]
 
-    def _newton(self, bits: int, effort: int) -> bool:
+    def _newton(self, bits: int, effort: int, meter: Meter) -> bool:
         """Only the signs at the new ends are trusted; the iteration merely proposes them."""
         (lower, upper), (poly, slope) = self._around, self.of.balls
         spare = (24 + 3 * self.of.degree // 2) * effort + abs(upper).floor().bit_length()
-        with working(min(bits + spare, PRECISION.most)):
+        precision = min(bits + spare, PRECISION.most)
+        meter.compute(self.of.degree, precision, 16 + isqrt(precision))
+        with working(precision):
             a, b, radius = arb(lower), arb(upper), arb(fmpq(1, fmpz(4) << bits))
             x, small = ((a + b) / 2).mid(), radius.sqrt() / 256
             for _ in range(bits.bit_length() + 8):
@@ -210,12 +221,12 @@ def ball_at(x: Real, bits: int) -> arb:
 def sign_at(poly: fmpq_poly, x: Real) -> int:
     """The sign of a polynomial at a real algebraic number."""
     if not isinstance(x, Root):
-        return signum(poly(x))
+        return _sign_of(poly, x)
     if x.is_root_of(poly.numer()):
         return 0
     bits, meter = 64, Meter()
     while True:
-        meter.build(poly.length(), 4 * bits)
+        meter.compute(poly.length(), bits, 4 + isqrt(bits))
         with working(2 * bits):
             value = arb_poly(poly.numer())(x.ball(bits))
             if value > 0 or value < 0:

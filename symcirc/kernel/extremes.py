@@ -7,6 +7,7 @@ there, and its values or limits at the ends of the cell.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from math import isqrt
 from operator import attrgetter
 
 from flint import fmpq, fmpq_poly, fmpz, nmod_poly
@@ -23,7 +24,7 @@ from symcirc.kernel.work import Meter
 _PRIMES = [p for p in range(1 << 20, (1 << 20) + 256) if fmpz(p).is_prime()]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Candidate:
     """A value or a one-sided limit of the function, which lies in [lower, upper]."""
 
@@ -51,7 +52,9 @@ def extremes(f: Piecewise, bits: int, meter: Meter) -> tuple[Interval, Candidate
 class _Search:
     def __init__(self, f: Piecewise, bits: int, meter: Meter) -> None:
         self.f, self.bits, self.meter = f, bits, meter
-        self.irrational: dict[tuple[int, Squarefree], bool] = {}
+        # What is known of a cell's piece at all the roots of a polynomial.
+        self.values: dict[tuple[int, Squarefree | fmpq], fmpq | None] = {}
+        self.hopeless: dict[tuple[int, Squarefree], bool] = {}
 
     def candidates(self, cell: int) -> Iterator[Candidate]:
         u, start, end = self.f.pieces[cell], self.f.cuts[cell], self.f.cuts[cell + 1]
@@ -68,7 +71,7 @@ class _Search:
             yield self._at(cell, b, 0 if isinstance(end, After) else -1)
         slope = above.derivative()
         if isinstance(u, Ratio):
-            self.meter.build(*ratios.size(u), 8)
+            self.meter.compute(*ratios.size(u), 32)
             slope = slope * below - above * below.derivative()
         if len(slope) > 1:
             for x in isolate(slope, a, b, self.meter):
@@ -80,7 +83,7 @@ class _Search:
         if isinstance(x, Infinity):
             limit = _at_infinity(u, x.sign)
         elif side and isinstance(u, Ratio) and sign_at(u.below, x) == 0:
-            limit = Infinity(sign_at(u.above, x) * _sign_beside(u.below, x, side))
+            limit = Infinity(sign_at(u.above, x) * _sign_beside(u.below, x, side, self.meter))
         elif isinstance(x, Root):
             return Candidate(cell, x, side)
         else:
@@ -115,7 +118,7 @@ class _Search:
             terms = max(map(len, parts(u)))
             bits = scale * (self.bits + 16 + 3 * terms // 2)
             coarse = [c for c in group if c.bits < bits]
-            self.meter.build(terms, bits, 24 * len(coarse))
+            self.meter.compute(terms, bits, (16 + isqrt(bits)) * len(coarse))
             with working(bits + 16):
                 function = ratios.on_balls(u)
                 for c in coarse:
@@ -126,14 +129,15 @@ class _Search:
         """Make the value exact if it is rational, and say whether it is."""
         u, x = self.f.pieces[c.cell], c.at
         assert isinstance(x, Root)
-        if (key := (c.cell, x.of)) not in self.irrational:
-            self.irrational[key] = _never_rational(u, x.of, self.meter)
-        if self.irrational[key]:
+        if (c.cell, x.of) not in self.hopeless:
+            self.hopeless[c.cell, x.of] = _never_rational(u, x.of, self.meter)
+        if self.hopeless[c.cell, x.of]:
             return False
         c.at = x = x.simplest(self.meter)
-        if (value := ratios.rational_value(u, x, self.meter)) is None:
-            assert isinstance(x, Root)
-            self.irrational[c.cell, x.of] = True
+        key = c.cell, x.of if isinstance(x, Root) else x
+        if key not in self.values:
+            self.values[key] = ratios.rational_value(u, x, self.meter)
+        if (value := self.values[key]) is None:
             return False
         c.lower, c.upper, c.exact = value, value, True
         return True
@@ -150,7 +154,7 @@ def _never_rational(u: Piece, of: Squarefree, meter: Meter) -> bool:
     m, that factor then divides P^p Q - P Q^p. No bound rests on this test, only its sharpness.
     """
     for p in _PRIMES[: of.degree // 2]:
-        meter.shift(of.degree + ratios.size(u)[0], 256)
+        meter.compute(of.degree + ratios.size(u)[0], 1, 512)
         m = nmod_poly(of.poly, p)
         if m.degree() == of.degree:
             above, below = (nmod_poly(part.numer(), p) % m for part in parts(u))
@@ -165,8 +169,9 @@ def _at_infinity(u: Piece, way: int) -> Extended:
     return Infinity(signum(lead) * way**excess) if excess > 0 else ZERO if excess else lead
 
 
-def _sign_beside(poly: fmpq_poly, x: Real, side: int) -> int:
+def _sign_beside(poly: fmpq_poly, x: Real, side: int, meter: Meter) -> int:
     """The sign just to the right (1) or left (-1) of x, from the first derivative with one."""
     while not (sign := sign_at(poly, x)):
+        meter.compute(*ratios.size(poly), 4)
         poly = poly.derivative() * side
     return sign

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
 from itertools import accumulate, compress, islice, pairwise
+from math import isqrt
 from operator import mul, sub
 from typing import Any, NamedTuple
 
@@ -11,9 +12,8 @@ from flint import fmpq, fmpq_poly
 from symcirc.kernel import ratios
 from symcirc.kernel.algebraic import Real, Root, ball_at
 from symcirc.kernel.errors import Rejected
-from symcirc.kernel.evaluate import unfold
 from symcirc.kernel.gates import AlgebraicSpline, Formula, Gate, Polynomial, Power, TwoPiece
-from symcirc.kernel.graph import Algebra, Apply, Input, Node, Product, Sum, order
+from symcirc.kernel.graph import Algebra, Apply, Input, Node, Product, Rebuild, Sum, X, order
 from symcirc.kernel.numbers import working
 from symcirc.kernel.piecewise import After, Cut, Piecewise, common_cells, inner, place
 from symcirc.kernel.ratios import Piece, Ratio, parts
@@ -30,13 +30,22 @@ def is_rational(gate: Gate) -> bool:
     return isinstance(gate, TwoPiece | Polynomial | AlgebraicSpline)
 
 
+class _Open(Rebuild):
+    """Writes out the gates that are formulas, and keeps the others whole."""
+
+    def gate(self, node: Apply, value: Node) -> Node:
+        if type(node.gate) is Formula:
+            return self.walk(node.gate.body, {X: value}) + value * 0
+        return super().gate(node, value)
+
+
 def opened(f: Node, meter: Meter) -> list[Node]:
     """The nodes of f in order, with gates that are formulas written out. The last equals f."""
     nodes = order(f)
     gates = [node.gate for node in nodes if type(node) is Apply]
     if cost := sum(gate.cost for gate in gates if type(gate) is Formula):
         meter.spend(20 * cost)
-        return order(unfold(f))
+        return order(_Open().walk(f))
     return nodes
 
 
@@ -69,7 +78,8 @@ class Propagation(Algebra[Piecewise]):
             return Piecewise(self.whole, [offset], True)
         if len(values) == 1 and values[0].defined:
             (f,), (weight,) = values, node.weights
-            pieces = self._paid((u * weight + offset for u in f.pieces), 1)
+            bits = weight.height_bits() + node.offset.height_bits()
+            pieces = self._paid((u * weight + offset for u in f.pieces), 1 + (1 << 14) // bits)
             return Piecewise(f.cuts, pieces, f.continuous)
         if node.args not in self._changes:
             self._changes[node.args] = self._merged(values)
@@ -107,8 +117,8 @@ class Propagation(Algebra[Piecewise]):
         while some := list(islice(pieces, min(batch, 256))):
             terms, bits = ratios.largest(some)
             self.meter.build(terms, bits, len(some))
-            if isinstance(some[-1], Ratio):
-                self.meter.shift(terms, bits)
+            if Ratio in map(type, some):
+                self.meter.shift(terms, bits, len(some))
             done += some
         return done
 
@@ -127,7 +137,7 @@ class Propagation(Algebra[Piecewise]):
 
     def gate(self, node: Apply, value: Piecewise) -> Piecewise:
         gate = node.gate
-        self.meter.build(0, 0, 2 * len(value.pieces))
+        self.meter.build(0, 0, len(value.pieces), passes=2)
         if isinstance(gate, TwoPiece | AlgebraicSpline):
             return self._two_piece(gate, value)
         if isinstance(gate, Polynomial):
@@ -172,7 +182,7 @@ class Propagation(Algebra[Piecewise]):
 
     def _two_piece(self, gate: TwoPiece | AlgebraicSpline, f: Piecewise) -> Piecewise:
         knot, left, right = gate.knot, self._through(gate.left), self._through(gate.right)
-        plain = knot if gate.continuous and isinstance(knot, fmpq) else None
+        continuous, rational = gate.continuous, isinstance(knot, fmpq)
         cuts, pieces = [], list[Piece | None]()
         for start, end, u in f.cells():
             cuts.append(start)
@@ -180,8 +190,9 @@ class Propagation(Algebra[Piecewise]):
                 pieces.append(None)
             elif type(u) is fmpq_poly and len(u) < 2:
                 pieces.append(left(u) if knot > u[0] else right(u))
-            elif plain is not None and type(u) is fmpq_poly and len(u) == 2:
-                crossing = (plain - u[0]) / (slope := u[1])
+            elif continuous and type(u) is fmpq_poly and len(u) == 2 and (rational or u.is_gen()):
+                slope = u[1]
+                crossing = (knot - u[0]) / slope if isinstance(knot, fmpq) else knot
                 before, after = (left, right) if slope.p > 0 else (right, left)
                 if crossing <= start:
                     pieces.append(after(u))
@@ -223,7 +234,7 @@ class Propagation(Algebra[Piecewise]):
             return knot > ratios.value(u, x, self.meter)
         bits = 64
         while True:
-            self.meter.build(ratios.size(u)[0], 4 * bits)
+            self.meter.compute(ratios.size(u)[0], bits, 4 + isqrt(bits))
             with working(2 * bits):
                 gap = ratios.on_balls(u)(ball_at(x, bits)) - ball_at(knot, bits)
                 if gap < 0 or gap > 0:

@@ -71,7 +71,7 @@ def size(u: Piece) -> tuple[int, int]:
     """Bounds on the number of terms, and on the bits of a coefficient."""
     if isinstance(u, Ratio):
         (m, a), (n, b) = size(u.above), size(u.below)
-        return m + n, a + b
+        return m + n, max(a, b)
     return u.length(), u.numer().height_bits() + u.denom().bit_length()
 
 
@@ -89,7 +89,7 @@ def largest(pieces: Sequence[Any]) -> tuple[int, int]:
 
 def times(u: Piece, v: Piece, meter: Meter) -> Piece:
     (m, a), (n, b) = size(u), size(v)
-    meter.build(m + n, a + b, 2)
+    meter.build(m + n, a + b, passes=min(m, n, 8) + 1)
     if isinstance(u, Ratio) or isinstance(v, Ratio):
         meter.shift(m + n, a + b)
     return u * v
@@ -98,7 +98,7 @@ def times(u: Piece, v: Piece, meter: Meter) -> Piece:
 def raised(u: Piece, exponent: int, meter: Meter) -> Piece:
     """An integer power. For a negative one u is not zero."""
     (terms, bits), n = size(u), abs(exponent)
-    meter.build(n * max(terms - 1, 0) + 1, n * (bits + terms.bit_length()), 2)
+    meter.build(n * max(terms - 1, 0) + 1, n * (bits + terms.bit_length()), passes=4)
     if exponent > 0 and not isinstance(u, Ratio):
         return u**n
     above, below = parts(u)
@@ -109,10 +109,10 @@ def composed(p: fmpq_poly, u: Piece, meter: Meter) -> Piece:
     """p(u)."""
     (terms, bits), n = size(u), max(p.degree(), 0)
     terms, bits = n * max(terms - 1, 0) + 1, n * (bits + terms.bit_length()) + size(p)[1]
-    meter.build(terms, bits, 2)
+    meter.build(terms, bits, passes=2 + n // 16)
     if not isinstance(u, Ratio):
         return p(u)
-    meter.shift(terms, 8 * bits)
+    meter.compute(terms, bits, 2 * n)
     above, below = UNIT * p[n], UNIT
     for c in reversed(p.coeffs()[:-1]):
         below *= u.below
@@ -123,7 +123,7 @@ def composed(p: fmpq_poly, u: Piece, meter: Meter) -> Piece:
 def value(u: Piece, x: fmpq, meter: Meter) -> fmpq:
     """u(x), where x is no pole."""
     terms, bits = size(u)
-    meter.build(4, bits + terms * x.height_bits())
+    meter.compute(terms, bits + terms * x.height_bits())
     return u(x)
 
 

@@ -58,7 +58,7 @@ def _reach(coefficients: list[fmpz]) -> fmpq:
 
 def _without(of: Squarefree, x: fmpq, meter: Meter) -> tuple[Squarefree, list[Real]]:
     """The polynomial with any root at x divided out, and that root."""
-    meter.build(4, of.bits + of.degree * x.height_bits())
+    of.pay(x, meter)
     if of.sign(x):
         return of, []
     return Squarefree(of.poly // fmpz_poly([-x.p, x.q])), [x]
@@ -83,7 +83,7 @@ def _inside(of: Squarefree, lower: fmpq, upper: fmpq, meter: Meter) -> list[Real
 
 
 def _variations(of: Squarefree, a: fmpq, b: fmpq, meter: Meter) -> int:
-    meter.shift(of.degree + 1, 2 * (of.bits + of.degree * (a.height_bits() + b.height_bits())))
+    meter.shift(of.degree + 1, of.bits + of.degree * (2 + max(a.height_bits(), b.height_bits())))
     on_unit = fmpq_poly(of.poly)(fmpq_poly([a, b - a])).numer()
     signs = [c > 0 for c in fmpz_poly(on_unit.coeffs()[::-1])(_SHIFT).coeffs() if c]
     return sum(map(ne, signs, signs[1:]))

@@ -22,19 +22,21 @@ class Meter:
         if self.spent > self.units:
             raise LimitError(f"the exact algebra needs more than {self.units:,} units of work")
 
-    def build(self, terms: int, bits: int, count: int = 1) -> None:
-        """Pay for making and keeping `count` polynomials of this size."""
+    def compute(self, terms: int, bits: int, passes: int = 1) -> None:
+        """Pay for passes over a polynomial of this size, each with a reduction to lowest terms."""
         if terms * bits > 1 << 12:
             DEGREE.check(terms)
             BITS.check(bits)
             POLYNOMIAL_BITS.check(terms * bits)
         words = bits // 64 + 1
-        self.spend(count + count * terms * words * isqrt(words) // 16)
-        self.held += count * (128 + 8 * terms * words)
+        self.spend(passes + passes * words * (terms + 2 * isqrt(words)) // 64)
+
+    def build(self, terms: int, bits: int, count: int = 1, passes: int = 1) -> None:
+        """Pay for making and keeping `count` polynomials of this size."""
+        self.compute(terms, bits, count * passes)
+        self.held += count * (128 + terms * (8 + bits // 8))
         HELD.check(self.held)
 
-    def shift(self, terms: int, bits: int) -> None:
-        """Pay for a Taylor shift or a greatest common divisor: quadratic in the degree."""
-        POLYNOMIAL_BITS.check(terms * bits)
-        words = bits // 64 + 1
-        self.spend(10 + terms * words * (terms + 16 * isqrt(words)) // 256)
+    def shift(self, terms: int, bits: int, count: int = 1) -> None:
+        """Pay for Taylor shifts or greatest common divisors: quadratic in the degree."""
+        self.compute(terms, bits, count * (4 + terms // 32))

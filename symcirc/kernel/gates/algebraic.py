@@ -1,40 +1,53 @@
 """Gates that hold an algebraic number: a constant, and a 1-spline with an irrational knot.
 
-The number is stored as a place k and a polynomial: it is the k-th distinct real root from the
-left, counting from 0.
+The number is stored as a place k and the integer coefficients of a polynomial, constant term first:
+it is the k-th distinct real root from the left, counting from 0. A 1-spline stores the lengths of
+its two polynomials, then their coefficients, then its knot.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Self
 
-from flint import arb, arb_series, ctx, fmpq, fmpq_poly
+from flint import arb, arb_series, ctx, fmpq, fmpq_poly, fmpz
 
 from symcirc.kernel.algebraic import Real, Root
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.gates.base import Gate
-from symcirc.kernel.gates.piecewise import Polynomial, TwoPiece
+from symcirc.kernel.gates.piecewise import THRESHOLD, Polynomial, TwoPiece, polynomial
 from symcirc.kernel.graph import Apply, Node, constant
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.numbers import HALF, INF, exact
-from symcirc.kernel.roots import isolate, real_roots
+from symcirc.kernel.roots import real_roots
 from symcirc.kernel.work import Meter
 
 
+@lru_cache(maxsize=64)
+def _roots(coefficients: tuple[fmpz, ...]) -> list[Real]:
+    """The knots of one circuit often share their polynomial."""
+    return real_roots(fmpq_poly(list(coefficients)), -INF, INF, Meter())
+
+
+def _irrational(x: Real) -> Root:
+    """The number with its minimal polynomial."""
+    x = x.simplest(Meter()) if isinstance(x, Root) else x
+    if not isinstance(x, Root):
+        raise Rejected("a root that is held as irrational is rational")
+    return x
+
+
 def _stored(root: Root) -> list[fmpq]:
-    poly = fmpq_poly(root.of.poly)
-    return [fmpq(len(isolate(poly, -INF, root, Meter())) - 1), *poly.coeffs()]
+    return [fmpq(bisect_left(_roots(root.polynomial), root)), *map(fmpq, root.polynomial)]
 
 
 def _restored(numbers: Sequence[fmpq]) -> Root:
     place, *coefficients = numbers
-    poly = Polynomial(coefficients).poly
-    require(poly.degree() > 1, "an algebraic number needs a polynomial of degree 2 or more")
-    roots = real_roots(poly, -INF, INF, Meter())
-    require(place.q == 1 and 0 <= place < len(roots), "a polynomial has no such real root")
-    root = roots[int(place.p)]
-    if not isinstance(root, Root):
-        raise Rejected("a root that is stored as irrational is rational")
-    return root
+    require(all(n.q == 1 for n in numbers), "an algebraic number is stored as integers")
+    require(Polynomial(coefficients).degree > 1, "an irrational root needs degree 2 or more")
+    roots = _roots(tuple(c.p for c in coefficients))
+    require(0 <= place < len(roots), "a polynomial has no such real root")
+    return _irrational(roots[int(place.p)])
 
 
 class Algebraic(Gate):
@@ -43,8 +56,8 @@ class Algebraic(Gate):
     kind = "root"
 
     def __init__(self, root: Root) -> None:
-        super().__init__(_stored(root))
-        self.root = root
+        self.root = _irrational(root)
+        super().__init__(_stored(self.root))
 
     @classmethod
     def restore(cls, numbers: Sequence[fmpq], formulas: Sequence[Node]) -> Self:
@@ -92,7 +105,8 @@ class AlgebraicSpline(Gate):
     continuous = True
 
     def __init__(self, knot: Root, left: Sequence[fmpq], right: Sequence[fmpq]) -> None:
-        self.knot, self.left, self.right = knot, Polynomial(left), Polynomial(right)
+        self.knot = knot = _irrational(knot)
+        self.left, self.right = Polynomial(left), Polynomial(right)
         jump = self.left.poly - self.right.poly
         Meter().shift(jump.length(), jump.numer().height_bits() + knot.of.bits)
         require(knot.is_root_of(jump.numer()), "the pieces of a 1-spline differ at its knot")
@@ -110,6 +124,12 @@ class AlgebraicSpline(Gate):
     @property
     def name(self) -> str:
         return "spline"
+
+    def definition(self, arg: Node) -> Node:
+        change = polynomial((self.right.poly - self.left.poly).coeffs(), arg)
+        return polynomial(self.left.numbers, arg) + change * THRESHOLD(
+            arg - real_constant(self.knot)
+        )
 
     def fold(self, arg: Node) -> Node | None:
         if arg.rational is None:

@@ -1,5 +1,6 @@
 """Piecewise rational functions of one input, exactly: their pieces, values, bounds and knots."""
 
+from math import isqrt
 from typing import Literal
 
 from flint import fmpq, fmpz
@@ -79,7 +80,7 @@ def _values(u: Piece, x: Real, precision: int) -> Interval:
     if (number := ratios.rational_value(u, x, meter)) is not None:
         return Interval.point(number)
     with working(precision):
-        meter.build(ratios.size(u)[0], precision, 24)
+        meter.compute(ratios.size(u)[0], precision, 16 + isqrt(precision))
         return Interval.around(ratios.on_balls(u)(ball_at(x, precision)))
 
 
