@@ -11,6 +11,7 @@ from symcirc.kernel.gates import ABS, LN, LOG2, Algebraic, Power
 from symcirc.kernel.gates.algebraic import real_value
 from symcirc.kernel.graph import Algebra, Apply, Input, Node, Product, Rebuild, Sum, X, order, terms
 from symcirc.kernel.interval import Interval
+from symcirc.kernel.monomials import cancelled
 from symcirc.kernel.numbers import ONE, ZERO, power, power_of_two, working
 from symcirc.kernel.piecewise import After
 from symcirc.kernel.propagate import propagate
@@ -36,7 +37,7 @@ def sign(f: Node) -> int:
             continue
         if ZERO not in enclosure:
             return 1 if enclosure.above(ZERO) else -1
-        if enclosure.is_point or _logarithms_cancel(f):
+        if enclosure.is_point or _logarithms_cancel(f) or _factors_cancel(f):
             return 0
         gap = gap or _separation(f)
         if gap and enclosure.within(Interval(-gap, gap, True, True)):
@@ -57,6 +58,17 @@ def _in_number_field(f: Node) -> int | None:
         return sign_at(above, x) * sign_at(below, x)
     except (Rejected, LimitError):
         return None
+
+
+def _factors_cancel(f: Node) -> bool:
+    """Whether f, known to be defined, is a sum that has only zero weights once it is tidied."""
+    if len(order(f)) > 2000:
+        return False
+    try:
+        weighted, offset = terms(cancelled(f))
+    except LimitError:
+        return False
+    return not offset and not any(weight for weight, _ in weighted)
 
 
 def _logarithms_cancel(f: Node) -> bool:

@@ -10,7 +10,7 @@ from symcirc.kernel.claims import Enclosure
 from symcirc.kernel.errors import LimitError, Rejected
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.interval import Interval
-from symcirc.kernel.numbers import exact, magnitude, power_of_two
+from symcirc.kernel.numbers import ZERO, exact, magnitude, power_of_two
 from symcirc.kernel.rules import enclose
 from symcirc.kernel.rules.taylor import Peaked
 from symcirc.search import contact, obstacles
@@ -86,13 +86,14 @@ class Attempt:
             scale = gap * power_of_two(-20) if gap else goal.slack()
         if goal.lost:
             return None
-        if not scale and not goal.fixed and cell.is_within(_SMALL):  # Look twice as deep.
-            assert cell.best
-            scale = exact(cell.best.claim.values.magnitude) ** 2
+        # Until a sizeable value is seen, look only a little deeper than last time.
+        lazy = not goal.fixed and cell.depth > 0 and not cell.is_within(_SMALL)
+        if not goal.fixed and cell.best and cell.is_within(_SMALL):
+            scale = max(scale or ZERO, exact(cell.best.claim.values.magnitude) ** 2)
         cell = replace(cell, precision=self.sampler.precision)
         tolerance = magnitude(scale) - 4 if scale else None
         try:
-            return smooth(cell, tolerance, min(goal.bits + 4, 28), 4 * self.sampler.most)
+            return smooth(cell, tolerance, lazy, min(goal.bits + 4, 28), 4 * self.sampler.most)
         except Rejected as error:
             self.trouble = str(error)
             return None
@@ -117,8 +118,9 @@ class Attempt:
                 if cell.side.lower < x < cell.side.upper:
                     return self.cell.cut(x)
                 return [] if self.touching() else self.cell.halves()
-        elif not goal.attained:
-            return [self.cell] if values.within(_SMALL) else self.cell.halves()
+        elif values.within(_SMALL) and values.magnitude > 4 * goal.attained:
+            deeper = not cell.best or cell.best.claim.values.magnitude > 4 * exact(values.magnitude)
+            return [self.cell] if deeper else self.cell.halves()
         if not values.is_bounded or (not goal.fixed and goal.bits <= 24):
             return self.cell.halves()
         return self.cell.cut(*(cell.at(t) for t in (focus - 2**-8, focus + 2**-8) if abs(t) < 1))

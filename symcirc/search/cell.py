@@ -120,9 +120,12 @@ def _log2(size: arb) -> int:
     return max(-most, min(most, int(exponent + mantissa.bit_length()))) if mantissa else -most
 
 
-def smooth(cell: Cell, tolerance: int | None, bits: int, most: int) -> tuple[Fact[Peaked], int]:
+def smooth(
+    cell: Cell, tolerance: int | None, lazy: bool, bits: int, most: int
+) -> tuple[Fact[Peaked], int]:
     """A Taylor enclosure within about 2^tolerance, and the precision that it took.
 
+    If `lazy`, the tolerance is eased to what twice the cell's precision gives.
     `Rejected` if the function is not analytic round the cell, or the cell is too wide.
     """
     plan, centre, radius = expansion(cell.g, cell.name), cell.side.middle, cell.side.radius
@@ -137,7 +140,8 @@ def smooth(cell: Cell, tolerance: int | None, bits: int, most: int) -> tuple[Fac
                     raise
                 break
             size = size if reach else bound
-            tolerance = size - 2 * precision if tolerance is None else tolerance
+            if tolerance is None or (lazy and tolerance < min(size - 2 * precision, -48)):
+                tolerance = min(max(size, 0) - 2 * precision, -48)
             needed = max(1, ceil((bound - tolerance + 1) / log2(wider)))
             if needed >= count:
                 break

@@ -1,6 +1,5 @@
 """Enclosing a function on a box, by the method that suits it."""
 
-
 from symcirc.kernel.errors import Rejected
 from symcirc.kernel.gates import ABS
 from symcirc.kernel.graph import Apply, Node, constant, terms

@@ -38,13 +38,15 @@ class Sampler:
         """The value at x. `Stuck` if there certainly is none."""
         goal, fact = self.goal, None
         precision = max(precision, self.precision)
+        # A value lost in rounding is chased in the first cell, and where a verdict may hang on it.
+        most = self.most + 4 * x.height_bits() if goal.fixed or cell.depth == 0 else 2 * precision
         while True:
             with suppress(Rejected):
                 fact = enclose.value(cell.g, cell.point(x), precision)
                 if self._is_sharp(fact.claim.values):
                     self.precision = max(self.precision, min(precision, 1024))
                     break
-            if precision > self.most + 4 * x.height_bits() or (
+            if precision >= (most if fact else self.most + 4 * x.height_bits()) or (
                 precision >= 256 and goal.fixed and self.meets_level(cell, x)
             ):
                 break
