@@ -19,4 +19,6 @@ from .rates import jones_barron as jones_barron
 from .rates import networks_within as networks_within
 from .rates import uniform as uniform
 from .trees import DecisionTree as DecisionTree
+from .variations import correlation as correlation
+from .variations import reduce_support as reduce_support
 from .variations import variation as variation

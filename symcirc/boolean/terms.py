@@ -110,7 +110,7 @@ def _weighted(fact: Fact[Measure]) -> Weighted:
                 yield weight, (*(next(free) if b is None else 0 for b in given["fixed"]), unit[-1])
         case "variation.ladder":
             heights, numerators = rungs(given["f"], given["direction"])
-            UNITS.check(np.count_nonzero(numerators[1:] != numerators[:-1]))
+            UNITS.check(int((numerators[1:] != numerators[:-1]).sum()))
             values = [fmpq(n, given["f"].denominator) for n in numerators.tolist()]
             yield from _ladder(given["direction"], heights.tolist(), values)
         case "variation.parities":

@@ -49,7 +49,7 @@ class Variation(Bounds):
 
     @cached_property
     def dual(self) -> BooleanFunction | None:
-        """An h with ``|f.h| / max |g.h| >= lower``, or None if the lower bound has another source."""
+        """An h with ``|f.h| / max |g.h| >= lower``, or None if no dual vector gives the bound."""
         h = _dual(self.fact)
         return None if h is None else BooleanFunction(h)
 
@@ -118,9 +118,9 @@ def variation(
     `members` of a finite set, which like f are rational vectors of any one length.
 
     The result is exact for a finite set. For half-spaces it is exact if f depends on at most 7
-    variables, or on 8 with some hundreds of symmetries; for symmetric functions a proof by cases
+    variables, or on 8 with about a hundred symmetries; for symmetric functions a proof by cases
     reaches 12. Otherwise `lower` and `upper` are certified bounds. `exhaustive` solves any function
-    of 8 variables, which takes many minutes. An `executor` shares out the pass over all half-spaces.
+    of 8 variables, which may take hours. An `executor` shares out the pass over all half-spaces.
     """
     kinds: dict[str, Activation] = {kind: kind for kind in get_args(Activation)}
     if (kind := kinds.get(str(activation).lower())) is None:

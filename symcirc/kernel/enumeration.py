@@ -54,7 +54,7 @@ class Diagram:
                 numbers[free] = len(nodes) - 1
             return numbers[free]
 
-        node(_mask((sums < 0).any(axis=1)))
+        node(_mask(sums.min(axis=1) < 0))
         self.d, self.nodes = d, nodes
         self.vertex, self.low, self.high = np.array(nodes).T
         self._crossed: dict[bytes, bool] = {}
@@ -124,7 +124,7 @@ class Prices:
             np.maximum(np.add(rows[high], gains[y], out=row), rows[low], out=row)
 
     def largest(self, orders: Integers) -> Iterator[tuple[Integers, Integers]]:
-        """Batches of orderings, each with its largest h.g: a row per ordering, a column per signs."""
+        """Batches of orderings, with the largest h.g for each (rows) and all signs (columns)."""
         step = min(max(_BATCH >> self.d + 1, 1), len(orders)) or 1
         best = np.empty((len(self.diagram.nodes), step << self.d + 1), self.kind)
         used = np.unique(self.diagram.vertex).tolist()
@@ -201,7 +201,7 @@ def exceeding(h: Integers, bound: int, orders: Integers, bits: int) -> Iterator[
 
 
 def _pairs_reaching(prices: Prices, orders: Integers, floor: int) -> Iterator[Integers]:
-    """Rows of signs and an ordering under which some path reaches the floor, a few thousand a time."""
+    """Batches of rows (signs, ordering) under which some path reaches the floor."""
     found = np.empty((0, prices.d + 2), int)
     for batch, largest in prices.largest(orders):
         rows, signs = np.nonzero(largest >= floor)

@@ -21,7 +21,7 @@ from symcirc.kernel.rules.variation import Activation
 from symcirc.kernel.walsh import Integers
 from symcirc.search import pricing
 from symcirc.search.separate import separate
-from symcirc.search.simplex import Program, Vertex
+from symcirc.search.simplex import Floats, Program, Vertex
 
 _MARGIN = 1e-6  # Smaller gains than this are left to the exact pass.
 
@@ -43,26 +43,26 @@ class Master:
         self.program = Program(target, self.sizes)
         self.offer_units(steps, lasting=True)  # Their sums form a triangular matrix, so they span.
 
-    def _offer(self, sums: Integers, sources: "list[Unit] | Integers", lasting: bool) -> bool:
+    def _offer(self, sums: Integers, sources: list[Unit | Integers], lasting: bool) -> bool:
         if self.activation == "heaviside":
             sums = np.r_[self.sizes + sums, self.sizes - sums] // 2
             sources = [*sources, *map(_negated, sources)]
-        known = len(self.program.columns)
+        known, before = len(self.program.columns), self.program.value
         for number, source in zip(self.program.add(sums, lasting=lasting), sources, strict=True):
             self.sources.setdefault(number, source)
         self.program.solve()
-        return len(self.program.columns) > known
+        return len(self.program.columns) > known or self.program.value < before
 
     def offer_units(self, units: list[Unit], *, lasting: bool = False) -> bool:
-        """Add columns and solve again. Says whether any was new."""
+        """Add columns and solve again. Says whether any was new, or the value fell."""
         if self.levels is None:
             tables = np.array([halfspace.table(unit, self.f.d) for unit in units])
-            return self._offer(self._sums(tables), units, lasting)
+            return self._offer(self._sums(tables), [*units], lasting)
         sums = np.array([halfspace.level_sums(unit, self.f.d) for unit in units], object)
-        return self._offer(sums, units, lasting)
+        return self._offer(sums, [*units], lasting)
 
     def offer_tables(self, tables: Integers) -> bool:
-        return self._offer(self._sums(tables), tables, False)
+        return self._offer(self._sums(tables), [*tables], False)
 
     def _sums(self, tables: Integers) -> Integers:
         return halfspace.orbit_sums(tables, self.points).astype(self.sizes.dtype)
@@ -71,6 +71,11 @@ class Master:
     def points(self) -> Integers:
         """The row of each point."""
         return self.orbit if self.levels is None else walsh.weights(self.f.d)
+
+    @property
+    def prices(self) -> Floats:
+        """The float dual at each point."""
+        return np.take(self.program.dual / self.sizes.astype(float), self.points)
 
     @property
     def floor(self) -> float:
@@ -82,7 +87,7 @@ class Master:
         """The dual as a table of integers, and the correlation that it must not exceed."""
         numerators, bound = cleared(vertex.dual)
         if self.activation == "heaviside":
-            bound = 2 * bound - abs(numerators @ self.sizes)
+            bound = 2 * bound - abs(walsh.dot(numerators, self.sizes))
         if self.levels is None:
             return CubeFunction.of(numerators[self.orbit]), fmpq(bound)
         return CubeFunction.of(numerators, symmetric=True), fmpq(bound)
@@ -104,16 +109,18 @@ def unit_of(source: Unit | Integers) -> Unit:
 
 def improve_by_sampling(master: Master, sampler: pricing.Sampler, rounds: int, most: int) -> None:
     """Add columns until a sample of `most` orderings has no better one, or the rounds are spent."""
-    sample, count = min(most, 128), max(len(master.sizes), 16)
-    while rounds := rounds - 1:
-        h = (master.program.dual / master.sizes.astype(float))[master.points]
-        tables = sampler.tables(h, master.floor, sample, count)
-        before = master.program.value
-        new = len(tables) > 0 and (master.offer_tables(tables) or master.program.value < before)
-        if not new and sample == most:
+    sample, count = min(most, 8192 >> master.f.d), max(len(master.sizes) // 2, 16)
+    for _ in range(rounds):
+        sampler.restock(master.prices, sample)
+        used = 0
+        while len(tables := sampler.tables(master.prices, master.floor, count)):
+            if not master.offer_tables(tables):
+                break
+            used += len(tables)
+        if not used and sample == most:
             return
-        if not new or len(tables) < count // 4:
-            sample = min(2 * sample, most)
+        if used < 4 * count:
+            sample = min((2 if used else 4) * sample, most)
 
 
 def improve_by_two_weights(master: Master) -> None:
@@ -123,10 +130,8 @@ def improve_by_two_weights(master: Master) -> None:
     for _ in range(200):
         gains = abs(means @ master.program.dual)
         best = np.argsort(-gains, kind="stable")[: 2 * d + 2]
-        better, before = best[gains[best] > master.floor].tolist(), master.program.value
-        if not better or not (
-            master.offer_units([units[i] for i in better]) or master.program.value < before
-        ):
+        better = best[gains[best] > master.floor].tolist()
+        if not better or not master.offer_units([units[i] for i in better]):
             return
 
 
@@ -137,25 +142,34 @@ def by_enumeration(
     master = Master(f, activation)
     sampler = pricing.Sampler(master.points)
     most = min(len(sampler.orders), 8192 if f.d <= 7 else 1024)
+    improve_by_sampling(master, sampler, 10_000, most)
     while True:
-        improve_by_sampling(master, sampler, 10_000, most)
-        vertex = master.program.vertex()
-        outcome = pricing.enumerate_below(*master.dual(vertex), executor)
+        h, bound = master.dual(vertex := master.program.vertex())
+        outcome = pricing.enumerate_below(h, bound, executor)
         if isinstance(outcome, Fact):
             return variation.between(variation.dual(f, activation, outcome), master.upper(vertex))
         master.offer_tables(outcome[: 4 * len(master.sizes)])
+        if most < len(sampler.orders):
+            improve_by_sampling(master, sampler, 10_000, most)
+        else:
+            master.offer_tables(sampler.exceeding(h, bound))
 
 
 def by_sampling(f: CubeFunction) -> Fact[Measure]:
     """An upper bound for a function of 8 variables, from a few rounds of sampled half-spaces."""
     master = Master(f, "signum")
-    improve_by_sampling(master, pricing.Sampler(master.points), 16, 64)
+    improve_by_sampling(master, pricing.Sampler(master.points), 4, 32)
     return master.upper(master.program.vertex(optimal=False))
 
 
-def by_two_weights(f: CubeFunction) -> Fact[Measure]:
-    """An upper bound for a symmetric function."""
-    master = Master(f, "signum")
+def by_two_weights(f: CubeFunction, lower: fmpq) -> Fact[Measure]:
+    """An upper bound for a symmetric function, whose variation is known to be at least `lower`."""
+    master, d = Master(f, "signum"), f.d
+    # Majorities, with some inputs negated, cut the most edges. Only they can meet `boundary`.
+    halves = sorted({d // 2, (d + 1) // 2, d // 2 + 1})
+    master.offer_units([(*(1,) * (d - q), *(-1,) * q, q - t) for q in range(d + 1) for t in halves])
+    if abs(master.program.value * float(f.sup() / lower) - 1) < 1e-4:
+        return master.upper(master.program.vertex())
     improve_by_two_weights(master)
     return master.upper(master.program.vertex(optimal=False))
 

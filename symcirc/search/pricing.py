@@ -1,8 +1,8 @@
-"""Finding half-spaces that correlate well with a table, and having the kernel exclude better ones."""
+"""Finding half-spaces that correlate well with a table, and proving that none does better."""
 
 from concurrent.futures import Executor
 from functools import lru_cache, partial
-from itertools import product
+from itertools import islice, product
 from math import comb, gcd
 
 import numpy as np
@@ -25,35 +25,51 @@ def rounded(h: Floats) -> Integers:
     return np.rint(h * (2.0**BITS / (abs(h).sum() or 1))).astype(np.int64)
 
 
+def _best_first(tables: Integers, h: Floats) -> tuple[Integers, Floats]:
+    """One table for each value of h.g, in decreasing order, and those values."""
+    values, order = np.unique(np.round(tables @ -h, 9), return_index=True)
+    return order, -values
+
+
 class Sampler:
-    """Prices a few orderings at a time: those that did well lately, their neighbours, and others."""
+    """Keeps a stock of promising tables, drawn from a few orderings at a time."""
 
     def __init__(self, pattern: Integers) -> None:
-        self.orders = enumeration.orderings(pattern)
+        self.orders, self.size = enumeration.orderings(pattern), len(pattern)
+        self.diagram = enumeration.diagram(self.size.bit_length() - 1)
         self.random = np.random.default_rng(0)
         self.good = self.orders[:0]
+        self.chosen = np.empty((0, self.size), bool)
+        self.stock = np.empty((0, self.size), np.float64)
 
-    def tables(self, h: Floats, floor: float, sample: int, count: int) -> Integers:
-        """Up to `count` tables g with h.g > floor, from about `sample` orderings."""
-        integers, orders = rounded(h), self._sample(sample)
-        prices = enumeration.Prices(integers)
-        largest = np.concatenate([values for _, values in prices.largest(orders)])
-        each = min(-(-2 * count // len(orders)), largest.shape[1])
-        signs = np.argpartition(largest, -each, axis=1)[:, -each:].ravel()
-        rows = np.arange(len(orders)).repeat(each)
-        values, first = np.unique(-largest[rows, signs], return_index=True)
-        best = first[-values > floor * 2.0**BITS / (abs(h).sum() or 1)][:count]
-        rows, signs = rows[best], signs[best]
-        if not len(best):
-            return np.empty((0, len(h)), np.int8)
-        self.good = np.r_[orders[rows], self.good][: 4 * count]
-        found = [np.empty((0, len(h)), np.int8)]
-        for chosen, tables in prices.reaching(orders[rows], signs, largest[rows, signs]):
-            kept = [not prices.diagram.crossed(c) for c in chosen[:count]]
-            found.append(tables[:count][kept])
-            if sum(map(len, found)) >= count:
+    def restock(self, h: Floats, sample: int) -> None:
+        """Add the tables that do best against h, in about `sample` orderings."""
+        prices, orders = enumeration.Prices(rounded(h)), self._sample(sample)
+        largest = np.concatenate([values for _, values in prices.largest(orders)]).ravel()
+        top = np.flatnonzero(largest >= np.sort(largest[::16])[-4 * self.size :][0])
+        best = top[np.unique(-largest[top], return_index=True)[1][: 8 * self.size]]
+        rows, signs = np.divmod(best, 2 * self.size)
+        self.good = orders[rows[: self.size]]
+        floor = np.maximum(largest[best] - largest[best[0]] // 32, largest[best[-1]])
+        room, found = 64 * self.size, [(self.chosen, self.stock)]
+        for batch in prices.reaching(orders[rows], signs, floor):
+            found.append(batch)
+            if (room := room - len(batch[0])) < 0:
                 break
-        return np.concatenate(found)
+        chosen, stock = map(np.concatenate, zip(*found, strict=True))
+        kept = _best_first(stock, h)[0][: 128 * self.size]
+        self.chosen, self.stock = chosen[kept], stock[kept]
+
+    def exceeding(self, h: CubeFunction, bound: fmpq) -> Integers:
+        """Tables with h.g > bound, even those hidden below a better table with crossings."""
+        batches = enumeration.exceeding(h.table(), int(bound.floor()), self.orders, BITS)
+        return np.concatenate([tables[: self.size] for tables in islice(batches, 16)])
+
+    def tables(self, h: Floats, floor: float, count: int) -> Integers:
+        """Up to `count` tables g from the stock that have h.g > floor, and no crossings."""
+        order, values = _best_first(self.stock, h)
+        real = (i for i in order[values > floor] if not self.diagram.crossed(self.chosen[i]))
+        return self.stock[list(islice(real, count))].astype(np.int8)
 
     def _sample(self, size: int) -> Integers:
         if size >= len(self.orders):
@@ -66,7 +82,7 @@ class Sampler:
         for _ in range(2):
             at = self.random.integers(near.shape[1] - 1, size=len(near))
             near[rows, at], near[rows, at + 1] = near[rows, at + 1], near[rows, at]
-        return np.r_[near, fresh]
+        return np.concatenate([near, fresh])
 
 
 def pass_additions(h: CubeFunction) -> int:

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import highspy
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
 from numpy.typing import NDArray
 
-from symcirc.formats.extras import need
 from symcirc.kernel.cube import cleared
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.walsh import Integers
@@ -23,14 +23,11 @@ class Highs:
     """A linear program with a fixed number of rows, to which columns of cost 1 are added."""
 
     def __init__(self, rows: int) -> None:
-        self.library = need("highspy", "lp")
-        self.model, self.rows = self.library.Highs(), np.arange(rows, dtype=np.int32)
-        for option in {
-            "output_flag": False,
-            "presolve": "off",
-            "simplex_scale_strategy": 0,
-        }.items():
-            self.model.setOptionValue(*option)
+        self.model: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+        self.rows = rows
+        self.model.setOptionValue("output_flag", False)
+        self.model.setOptionValue("presolve", "off")
+        self.model.setOptionValue("simplex_scale_strategy", 0)
         zeros = np.zeros(rows)
         self.model.addRows(rows, zeros, zeros, 0, [], [], [])
 
@@ -42,12 +39,12 @@ class Highs:
         self.model.addCols(n, *bounds, len(rows), starts, rows, columns[which, rows])
 
     def require(self, lower: Floats, upper: Floats) -> None:
-        for row in zip(self.rows.tolist(), lower.tolist(), upper.tolist(), strict=True):
+        for row in zip(range(self.rows), lower.tolist(), upper.tolist(), strict=True):
             self.model.changeRowBounds(*row)
 
     def solve(self) -> bool:
         self.model.run()
-        return bool(self.model.getModelStatus() == self.library.HighsModelStatus.kOptimal)
+        return bool(self.model.getModelStatus() == highspy.HighsModelStatus.kOptimal)
 
 
 @dataclass
@@ -74,7 +71,7 @@ class Program:
         self._lasting = 0
 
     def add(self, columns: Integers, *, lasting: bool = False) -> list[int]:
-        """Offer columns, and return their numbers. Lasting ones come first, and are never dropped."""
+        """Offer columns, and return their numbers. Lasting ones come first, and always stay."""
         floats = (columns / (self.scales if columns.dtype == object else self._sizes)).astype(float)
         facing = np.where(floats @ self.dual < 0, -1, 1).tolist()
         present, numbers, rows, signs = set(self._active), [], [], []
@@ -130,9 +127,9 @@ class Program:
         return list(solution.entries())
 
     def _start(self) -> tuple[list[int], list[int], list[fmpq]]:
-        """A basis with the signs and weights of its columns. A unit vector has sign and weight 0."""
+        """A basis, with signs and weights. Both are 0 for a unit vector that fills in."""
         status = self._highs.model.getBasis()
-        basic = self._highs.library.HighsBasisStatus.kBasic
+        basic = highspy.HighsBasisStatus.kBasic
         signs = dict(a for a, s in zip(self._active, status.col_status, strict=True) if s == basic)
         basis = [*signs, *(-1 - i for i, s in enumerate(status.row_status) if s == basic)]
         for _ in range(2):
@@ -154,7 +151,7 @@ class Program:
         return [numbers[next(i for i, v in enumerate(row) if v)] for row in reduced.tolist()]
 
     def vertex(self, *, optimal: bool = True) -> Vertex:
-        """The exact optimum over all columns so far. If not `optimal`, only the weights of a basis."""
+        """The exact optimum over all columns so far; or only the weights of the float basis."""
         basis, signs, weights = self._start()
         dual, stalled = list[fmpq](), False
         pool = np.array(self.columns, object)

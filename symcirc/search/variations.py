@@ -24,6 +24,7 @@ from symcirc.search.simplex import Floats
 
 _AFFORDABLE = 1 << 33  # additions in a pass over the half-spaces: a few seconds
 _BRANCHINGS = 2000
+_SUBCUBE_REACH = fmpq(9, 2)  # A small subcube seldom shows a larger ratio of variation to peak.
 _TWO_WEIGHTS = 64  # the most variables for which units with two weights are searched
 
 
@@ -90,13 +91,14 @@ class Search:
         point = tuple(int(i < peak) if f.symmetric else peak >> i & 1 for i in range(f.d))
         lows = [self._on_subcube(f, point), variation.boundary(f)]
         if max(map(_lower, lows)) < _upper(above):
-            lows.append(self._on_subcube(f, _rough_subcube(f)))
             if f.by_levels() is None:
                 lows.append(variation.dual(f, "signum", spectral_bound(_coarse(f))))
                 if f.d == ENUMERATED.most:
                     above = min(above, columns.by_sampling(f), key=_upper)
             elif f.d <= _TWO_WEIGHTS:
-                above = min(above, columns.by_two_weights(f), key=_upper)
+                above = min(above, columns.by_two_weights(f, _lower(lows[1])), key=_upper)
+        if max(map(_lower, lows)) < min(_upper(above), _SUBCUBE_REACH * f.sup()):
+            lows.append(self._on_subcube(f, _rough_subcube(f)))
         return variation.between(max(lows, key=_lower), above)
 
     def correlation(self, h: CubeFunction) -> Fact[Measure]:
@@ -118,8 +120,9 @@ class Search:
 
     def _by_enumeration(self, h: CubeFunction, best: Fact[Measure]) -> Fact[Measure]:
         table, unit = h.table(), best.arguments["unit"]
-        found = pricing.Sampler(table).tables(_floats(h.by_points()), 0, 1024, 64)
-        tables = np.r_[halfspace.table(unit, h.d)[None], found]
+        sampler, floats = pricing.Sampler(table), _floats(h.by_points())
+        sampler.restock(floats, 1024 if h.d < ENUMERATED.most else 256)
+        tables = np.r_[halfspace.table(unit, h.d)[None], sampler.tables(floats, 0, 1)]
         # Ties, which are common here, cost nothing if the pass needs no rounding.
         bits = int((h.l1() * h.denominator).floor().bit_length())
         bits = max(bits, pricing.BITS) if bits < 60 or h.d < 7 else 59
@@ -174,7 +177,7 @@ def _rough_subcube(f: CubeFunction) -> tuple[int | None, ...]:
             variation.restriction(f, tuple(bit if i == least else None for i in range(f.d)))
             for bit in (0, 1)
         ]
-        bit = int(np.argmax([half.walsh().l1() for half in halves]))
+        bit = int(halves[1].walsh().l1() > halves[0].walsh().l1())
         f, fixed[free.pop(least)] = halves[bit], bit
     return tuple(fixed)
 

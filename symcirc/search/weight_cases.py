@@ -112,7 +112,7 @@ def split_cases(h: CubeFunction, bound: int, branchings: int, *, wanted: int) ->
 
 
 def _branch(table: Integers, d: int) -> int:
-    """Of the crossings with fewest variables, the one that the table contradicts most either way."""
+    """Of the crossings with fewest variables, the one most contradicted both ways."""
     found = crossings(table > 0)
     if not len(found := found[found > 0]):
         return 0
@@ -125,4 +125,4 @@ def _branch(table: Integers, d: int) -> int:
         changed = table[values[codes + direction] == -table]
         return int(len(changed) - abs(changed.sum()))
 
-    return max(found[support == support.min()].tolist(), key=contradictions)
+    return int(max(found[support == support.min()], key=contradictions))

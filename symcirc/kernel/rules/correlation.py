@@ -20,7 +20,7 @@ from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import ends, exact, working
 from symcirc.kernel.walsh import carrier, dot, peak
 
-ENTRY_BITS = Limit("bits in an entry of a table that is priced against half-spaces", 1 << 14)
+ENTRY_BITS = Limit("bits in an entry of a table that is priced against half-spaces", 1 << 12)
 CASE_VARIABLES = Limit("variables in a proof by cases on the weights", 12)
 CASE_DEPTH = Limit("nested cases on the weights", 256)
 CASE_ENTRIES = Limit("table entries in all cases on the weights", 1 << 24)
@@ -75,12 +75,13 @@ def share(h: CubeFunction, bound: fmpq, bits: int, part: int, parts: int) -> Sha
     no permutation of the variables that fixes h makes smaller. Part i of n holds every n-th of
     them from number i on, counting from 0. A half-space belongs to an ordering if it has weights,
     for inputs ±1, whose absolute values do not increase in that order. `bits` is the precision
-    of a first pass in rounded integers, and has no effect on what is accepted.
+    of a first pass in rounded integers, from 8 on, and below 60 if d >= 7.
     """
     ENUMERATED.check(h.d)
     ENTRY_BITS.check(h.bits)
     require(0 <= part < parts < 1 << 16, "there is no such part")
-    require(bound >= 0 and bits >= 8, "the bound is negative, or the precision below 8 bits")
+    require(bound >= 0, "the bound is negative")
+    require(bits >= 8 and (bits < 60 or h.d < 7), "the precision is out of range")
     table, limit = h.table(), int((bound * h.denominator).floor())
     for tables in enumeration.exceeding(
         table, limit, enumeration.orderings(table)[part::parts], bits
@@ -91,7 +92,7 @@ def share(h: CubeFunction, bound: fmpq, bits: int, part: int, parts: int) -> Sha
 
 @rule
 def enumerated(shares: tuple[Fact[Share], ...]) -> Measure:
-    """The correlation is at most the largest bound of n shares: parts 0 to n - 1 of n, for one h."""
+    """The correlation is at most the largest bound in the shares: parts 0 to n - 1 of n."""
     claims = [fact.claim for fact in shares]
     require(len(claims) > 0, "there are no parts")
     for part, claim in enumerate(claims):
@@ -109,7 +110,7 @@ def cases(h: CubeFunction, tree: tuple[int | Flow, ...]) -> Measure:
     w_0 <= w_1 <= ... is assumed from the start, as loses nothing. A leaf is a list of moves
     (x, y, amount), where w.(y - x) >= 0 is one of its assumptions and the amount is positive.
     Then g(y) >= g(x), so moving that amount from the numerator of h(x) to that of h(y) cannot
-    lower h.g. After all moves, h.g is at most the l1 norm. The bound is the largest over the leaves.
+    lower h.g. After all moves, h.g is at most the l1 norm. The largest of these is the bound.
     """
     CASE_VARIABLES.check(h.d)
     ENTRY_BITS.check(h.bits)
@@ -120,7 +121,7 @@ def cases(h: CubeFunction, tree: tuple[int | Flow, ...]) -> Measure:
         require(len(pending) > 0, "the tree has ended")
         assumed = pending.pop()
         if isinstance(step, int):
-            CASE_DEPTH.check(len(assumed))
+            CASE_DEPTH.check(len(assumed) + len(pending))
             pending += [assumed | {-step}, assumed | {step}]
             continue
         moved = table.copy()
@@ -129,7 +130,7 @@ def cases(h: CubeFunction, tree: tuple[int | Flow, ...]) -> Measure:
             require(codes[y] - codes[x] in assumed and amount > 0, "a move is not allowed")
             moved[x] -= amount
             moved[y] += amount
-        bound = max(bound, sum(map(abs, moved)))
+        bound = max(bound, fmpz(sum(map(abs, moved))))
     require(not pending, "a case is missing")
     return _at_most(h, fmpq(bound, h.denominator))
 

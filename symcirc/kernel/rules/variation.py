@@ -171,6 +171,7 @@ def represented(
     over each orbit of points. Averaging permutes the units, and keeps the sum of |weights|.
     """
     require(len(weights) == len(units) > 0, "each unit needs one weight")
+    require(all(len(unit) == f.d + 1 for unit in units), "a unit has the wrong length")
     numerators, denominator = cleared(weights)
     words = 8 + (peak(numerators).bit_length() + f.d) // 16
     if (levels := f.by_levels()) is not None:
