@@ -143,13 +143,18 @@ class BooleanFunction:
     def _stored(self) -> Values:
         return Values(self.cube.numerators(), int(self.cube.denominator))
 
-    def _takes_only(self, *allowed: int) -> bool:
+    def _is_bits(self) -> bool:
         stored = self._stored
-        return stored.denominator == 1 and bool(np.isin(stored.numerators, allowed).all())
+        return stored.denominator == 1 and bool(np.isin(stored.numerators, (0, 1)).all())
+
+    @property
+    def is_signs(self) -> bool:
+        """Whether every value is +1 or -1."""
+        return self.cube.bits == 1 and self.cube.denominator == 1
 
     def signs(self) -> "BooleanFunction":
         """(-1)^f, for a function with values 0 and 1."""
-        if not self._takes_only(0, 1):
+        if not self._is_bits():
             raise InputError("signs() is for a function whose values are 0 and 1")
         return 1 - 2 * self
 
@@ -181,13 +186,13 @@ class BooleanFunction:
 
     def nonlinearity(self) -> int:
         """For values +1 and -1: how many must change to give a character or its negative."""
-        if not self._takes_only(1, -1):
+        if not self.is_signs:
             raise InputError("this is for the values +1 and -1; signs() converts 0 and 1 to them")
-        return (2**self.d - walsh.peak(self.cube.transformed())) // 2
+        return ((1 << self.d) - walsh.peak(self.cube.transformed())) // 2
 
     def is_bent(self) -> bool:
         """Whether all values and Fourier coefficients are +1 or -1. For 0 and 1, use `signs`."""
-        if not self._takes_only(1, -1) and not self._takes_only(0, 1):
+        if not self.is_signs and not self._is_bits():
             return False
         return bool((2**self.d - 2 * self.nonlinearity()) ** 2 == 2**self.d)
 
@@ -255,7 +260,7 @@ class BooleanFunction:
     __radd__, __rmul__ = __add__, __mul__
 
     def __rsub__(self, other: Any) -> "BooleanFunction":
-        return -self + other
+        return (-self).__add__(other)
 
     def __neg__(self) -> "BooleanFunction":
         return self * -1

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpz, fq_default_ctx
+from flint import fmpq, fmpz, fmpz_poly, fq_default_ctx
 
 from symcirc.boolean.measured import Measured
 from symcirc.formats import arrays, tables
@@ -109,7 +109,9 @@ def _jacobsthal(q: int) -> Integers:
     [(prime, degree)] = fmpz(q).factor()
     p, field = int(prime), fq_default_ctx(prime, int(degree))
     elements = list(product(range(p), repeat=degree))
-    character = np.array([1 if field(list(a)).is_square() else -1 for a in elements], np.int8)
+    character = np.array(
+        [1 if field(fmpz_poly(list(a))).is_square() else -1 for a in elements], np.int8
+    )
     character[0], index = 0, np.zeros((q, q), np.int16)
     for digit in np.array(elements, np.int16).T:
         index = index * p + (digit[:, None] - digit) % p
@@ -202,6 +204,6 @@ def _indices(given: Iterable[int], what: str, order: int) -> tuple[int, ...]:
     listed = sorted(integer(i, f"a {what} number") for i in arrays.listed(given, f"the {what}s"))
     if listed and listed[-1] >= order:
         raise InputError(f"there is no {what} {listed[-1]}: they are numbered 0 to {order - 1}")
-    if twice := [i for i, j in zip(listed, listed[1:], strict=False) if i == j]:
+    if twice := [i for i, j in pairwise(listed) if i == j]:
         raise InputError(f"{what} {twice[0]} is listed twice")
     return tuple(listed)

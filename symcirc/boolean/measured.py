@@ -10,6 +10,7 @@ from symcirc.kernel.claims import Measure
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.graph import Node
+from symcirc.kernel.numbers import decimal
 from symcirc.quantity import Quantity
 
 Norm = Literal["l1", "l2", "maximum"]
@@ -29,8 +30,13 @@ def real(constant: Node | None) -> fmpq | Circuit:
     return Circuit(constant) if constant.rational is None else constant.rational
 
 
-def approximately(value: fmpq | Circuit) -> float:
-    return float(value if isinstance(value, fmpq) else value.enclose().middle)
+def _near(value: fmpq | Circuit) -> fmpq:
+    return value if isinstance(value, fmpq) else value.enclose().middle
+
+
+def approximately(value: fmpq | Circuit, digits: int = 6) -> str:
+    """A decimal, rounded up."""
+    return decimal(_near(value), digits, up=True)
 
 
 class Measured(Quantity):
@@ -51,7 +57,7 @@ class Measured(Quantity):
         return self.upper
 
     def __float__(self) -> float:
-        return approximately(self.value)
+        return float(_near(self.value))
 
     def __repr__(self) -> str:
         lower, upper = self._measure.lower, self._measure.upper

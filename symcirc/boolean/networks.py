@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from flint import fmpq
@@ -14,14 +14,18 @@ from symcirc.circuit import Circuit
 from symcirc.formats import tables, values
 from symcirc.kernel import butterflies, perceptrons, walsh
 from symcirc.kernel.certificate import Certificate
+from symcirc.kernel.claims import Verdict
 from symcirc.kernel.cube import CubeFunction, input_names
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.gates import SIGNUM
 from symcirc.kernel.graph import Node, affine, constant, variable
+from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import HALF, ONE
 from symcirc.kernel.rules import spectra
 from symcirc.kernel.rules.compare import both
 from symcirc.kernel.walsh import Integers
+
+RANKED = Limit("variables of a function whose terms are ranked", 24)
 
 
 class Network:
@@ -32,24 +36,33 @@ class Network:
     """
 
     def __init__(
-        self, f: BooleanFunction, node: Node, method: str, bound: Node, norm: int | str = 2
+        self,
+        f: BooleanFunction,
+        circuit: values.FunctionLike,
+        method: str = "given",
+        bound: values.NumberLike = 0,
+        norm: int | str = 2,
     ) -> None:
-        self.f, self.circuit, self.method = f, Circuit(node, f.inputs), method
-        self.bound, self.norm = real(bound), norm
+        self.f, self.circuit, self.method = f, Circuit(circuit, f.inputs), method
+        self.bound, self.norm = real(values.function(bound)), norm
         self.promises: list[Any] = []  # further claims for the certificate
 
     def as_node(self) -> Node:
         return self.circuit.node
 
+    def _measure(self, feature: Literal["units", "weight"]) -> Measured:
+        with tables.as_input():
+            return Measured(spectra.layer(self.circuit.node, self.f.d, feature))
+
     @cached_property
     def units(self) -> Measured:
         """The number of perceptrons."""
-        return Measured(spectra.layer(self.circuit.node, self.f.d, "units"))
+        return self._measure("units")
 
     @cached_property
     def weight(self) -> Measured:
         """The sum of the absolute values of the output weights."""
-        return Measured(spectra.layer(self.circuit.node, self.f.d, "weight"))
+        return self._measure("weight")
 
     @cached_property
     def l2_error(self) -> Measured:
@@ -69,15 +82,22 @@ class Network:
     @cached_property
     def certificate(self) -> Certificate:
         """That the error is within `bound`; with the number of units, and the other error."""
-        other = self.max_error if self.norm == 2 else self.l2_error
-        parts = [self.quantity <= self.bound, *self.promises, self.units, other]
+        bounded = (self.quantity <= self.bound).certificate
+        if bounded.verdict is not Verdict.PROVED:
+            return bounded
+        parts = [
+            bounded,
+            *self.promises,
+            self.units,
+            self.max_error if self.norm == 2 else self.l2_error,
+        ]
         return Certificate(both(tuple(part.certificate.fact for part in parts)))
 
     def __repr__(self) -> str:
         return (
             f"<network, {self.method}: {self.units.value} units, l2 error "
-            f"{approximately(self.l2_error.value):.6g}, "
-            f"maximum error {approximately(self.max_error.value):.6g}>"
+            f"{approximately(self.l2_error.value)}, "
+            f"maximum error {approximately(self.max_error.value)}>"
         )
 
 
@@ -112,6 +132,7 @@ class Expansion:
     """The terms of a function in the Fourier or the Euclidean basis, largest first."""
 
     def __init__(self, f: BooleanFunction, basis: str) -> None:
+        RANKED.check(f.d)
         self.f, self.basis = f, basis_named(basis)
         self.fourier = self.basis == "Fourier"
         table = f.walsh() if self.fourier else f.table
@@ -150,7 +171,7 @@ class Expansion:
             for u in self.order[:terms].tolist()
         )
         if terms == len(self.order):
-            return Network(f, node, self.basis, constant(0))
+            return Network(f, node, self.basis)
         bound = values.function(f.norm(1, self.basis).value if terms else f.norm(2).value)
         bound = bound / constant(4 * terms) ** HALF if terms else bound
         return Network(f, node, f"largest {self.basis} terms", bound)
@@ -173,7 +194,7 @@ def exact_network(f: Any, method: str = "fourier") -> Network:
         raise InputError(f'the method is "fourier", "euclidean" or "symmetric", not {method!r}')
     if f.levels is None:
         raise InputError("the function is not symmetric")
-    return Network(f, staircase([1] * f.d, f.levels), "symmetric", constant(0))
+    return Network(f, staircase([1] * f.d, f.levels), "symmetric")
 
 
 def represented(f: BooleanFunction, network: Any) -> Network:
@@ -182,4 +203,4 @@ def represented(f: BooleanFunction, network: Any) -> Network:
     with tables.as_input():
         if f.cube.plus(perceptrons.Layer.read(node, f.d).function(), -ONE).sup():
             raise InputError("the representation is not equal to the function")
-    return Network(f, node, "given representation", constant(0))
+    return Network(f, node, "given representation")

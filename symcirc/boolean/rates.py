@@ -14,14 +14,14 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from symcirc.boolean.function import BooleanFunction
-from symcirc.boolean.measured import Norm, approximately, norm_named
+from symcirc.boolean.measured import Norm, norm_named
 from symcirc.boolean.networks import Expansion, Network, exact_network, represented
 from symcirc.circuit import Circuit
 from symcirc.formats import values
 from symcirc.kernel import perceptrons
 from symcirc.kernel.claims import Verdict
 from symcirc.kernel.constants import sign
-from symcirc.kernel.cube import TABLE, CubeFunction
+from symcirc.kernel.cube import CubeFunction
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.gates import LN
 from symcirc.kernel.graph import Node, affine, constant, terms
@@ -156,7 +156,7 @@ class _Greedy:
         return self._candidate(counts, over, "orthogonal greedy", self._l2_bound(n))
 
 
-class _Methods:
+class Methods:
     """Everything about one function that does not depend on the budget."""
 
     def __init__(self, f: Any, representation: Any = None) -> None:
@@ -168,7 +168,6 @@ class _Methods:
     def expansions(self) -> list[Expansion]:
         if self.f.cube.symmetric and self.f.d > _EXPANDED:
             return []
-        TABLE.check(self.f.d + 4)  # Ranking the terms takes several index arrays.
         return [Expansion(self.f, basis) for basis in ("fourier", "euclidean")]
 
     @cached_property
@@ -176,7 +175,7 @@ class _Methods:
         """The exact networks that do not come from a basis."""
         f, found = self.f, [self.given] if self.given else []
         if not found and 0 < f.d <= 6 and find_spec("highspy"):
-            found.append(Network(f, f.variation().network.node, "least variation", constant(0)))
+            found.append(Network(f, f.variation().network.node, "least variation"))
         return found + ([] if f.levels is None else [exact_network(f, "symmetric")])
 
     @cached_property
@@ -202,16 +201,21 @@ class _Methods:
             if (fitted := greedy.orthogonal(n)).errors["l2"] < plain.errors["l2"] * (1 - 1e-6):
                 yield fitted
         elif not self.expansions:
-            zero = Network(self.f, constant(0), "no units", values.function(self.f.norm(2).value))
+            zero = Network(self.f, constant(0), "no units", self.f.norm(2).value)
             yield _built(zero, _errors(_floats(self.f.cube, self.unit), _mass(self.f.cube)))
 
     def best(self, n: int, norm: Norm) -> _Candidate:
         return min(self.candidates(n), key=lambda c: (float(f"{c.errors[norm]:.11e}"), c.units))
 
+    def within(self, n: int, norm: Norm) -> Network:
+        network = self.best(n, norm).build()
+        network.promises = [network.units <= n]
+        return network
+
     def smallest(self, error: Node, norm: Norm) -> Network:
         """Double the budget until the estimate is small enough, bisect, and check exactly."""
         size = constant(2**self.f.d if norm == "l2" else 1) ** HALF * self.unit
-        goal = 2.0 if sign(error - size) >= 0 else approximately(Circuit(error / size))
+        goal = 2.0 if sign(error - size) >= 0 else float(Circuit(error / size).enclose().middle)
         low, high, goal = -1, 0, goal * (1 + 1e-9)
         while self.best(high, norm).errors[norm] > goal:
             low, high = high, 2 * high + 1
@@ -232,7 +236,7 @@ class _Methods:
 
 
 def _greedy(f: Any, representation: Any) -> _Greedy:
-    if (greedy := _Methods(f, representation).greedy) is None:
+    if (greedy := Methods(f, representation).greedy) is None:
         raise InputError("the expansions of this function are too large: give a representation")
     return greedy
 
@@ -257,7 +261,7 @@ def uniform(f: Any, n: int, representation: Any = None) -> Network:
 def networks_within(f: Any, units: int, representation: Any = None) -> list[Network]:
     """The network that each method gives for a budget of units."""
     return [
-        c.build() for c in _Methods(f, representation).candidates(values.integer(units, "units"))
+        c.build() for c in Methods(f, representation).candidates(values.integer(units, "units"))
     ]
 
 
@@ -276,11 +280,9 @@ def best_network(
     """
     if (kind := norm_named(norm)) == "l1" or (units is None) == (error is None):
         raise InputError('give either units or error, and the norm 2 or "inf"')
-    methods = _Methods(f, representation)
+    methods = Methods(f, representation)
     if units is None:
         if sign(target := values.real(error)) < 0:
             raise InputError(f"the error {target} is negative")
         return methods.smallest(target, kind)
-    network = methods.best(units := values.integer(units, "units"), kind).build()
-    network.promises = [network.units <= units]
-    return network
+    return methods.within(values.integer(units, "units"), kind)

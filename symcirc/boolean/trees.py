@@ -123,7 +123,7 @@ class DecisionTree:
             [some] = np.nonzero(column := octets[:, start // 8])
             indices[some] += np.array(spread, object)[column[some]]
         distinct = {n: scale * n for n in set(numerators.tolist())}
-        return dict(zip(indices, map(distinct.get, numerators[kept].tolist()), strict=True))  # type: ignore[arg-type]
+        return dict(zip(indices, map(distinct.__getitem__, numerators[kept].tolist()), strict=True))
 
     def _measure(self, feature: rules.Feature) -> Measured:
         return Measured(rules.measure(self.tree, feature))

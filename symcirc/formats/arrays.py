@@ -111,12 +111,16 @@ def truth_table(given: Any) -> tuple[Integers, int]:
 
 def bits(given: Any, what: str) -> Integers:
     """Zeros and ones, or False and True."""
-    array = np.asarray(given if hasattr(given, "__array__") else listed(given, what), object)
+    array = (
+        np.asarray(given)
+        if hasattr(given, "__array__")
+        else np.fromiter(listed(given, what), object)
+    )
     wrong = np.flatnonzero((array != 0) & (array != 1))
     if array.ndim != 1 or len(wrong):
         place = f"; entry {wrong[0]} is {array.flat[wrong[0]]!r}" if len(wrong) else ""
         raise InputError(f"{what} must be one row of zeros and ones{place}")
-    return (array == 1).astype(np.int8)
+    return np.asarray(array == 1, np.int8)
 
 
 def point(arguments: Sequence[Any], d: int) -> list[int]:

@@ -13,7 +13,7 @@ from symcirc.kernel import files
 from symcirc.kernel.errors import InputError, Rejected
 
 _TYPED = str.maketrans(
-    dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("\u00a0\u202f\u2009", " ") | {"\ufeff": None}
+    dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("|\u00a0\u202f\u2009", " ") | {"\ufeff": None}
 )
 _NUMBER = re.compile(r"[-+]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?|[0-9]+/[0-9]+)")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -66,10 +66,10 @@ def _rows(content: str) -> tuple[list[str], list[Row]]:
     lines = [
         (number, line)
         for number, line in enumerate(content.translate(_TYPED).splitlines(), 1)
-        if line.strip(' \t;,"|') and not line.lstrip(' "').startswith("#")
+        if line.strip(' \t;,"') and not line.lstrip(' "').startswith("#")
     ]
     sample = lines[len(lines) // 2][1].strip() + lines[-1][1].strip() if lines else ""
-    mark = next((mark for mark in ";\t|," if mark in sample), None)
+    mark = next((mark for mark in ";\t," if mark in sample), None)
     headings, rows = list[str](), list[Row]()
     for number, line in lines:
         if mark and '"' in line:
@@ -154,6 +154,10 @@ def sign_rows(content: str) -> list[list[int]]:
 def truth_table(content: str) -> list[fmpq]:
     """The values of a function, in the order of their indices; see `BooleanFunction.read`."""
     headings, rows = _rows(content)
+    if len(rows) > 1:  # A rule under the headings is no row of minus signs.
+        rows = rows[all(len(c) > 1 and _SIGNS.fullmatch(c) for c in rows[0].cells) :]
+    if len(headings) == len(rows[0].cells) > 2 and not headings[0]:  # Rows numbered by pandas.
+        headings, rows = headings[1:], [Row(line, cells[1:]) for line, cells in rows]
     if len(rows) == 1 and len(rows[0].cells) == 1:
         line, [word] = rows[0]
         if _HEX.fullmatch(word):

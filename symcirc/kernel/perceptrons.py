@@ -6,7 +6,7 @@ import numpy as np
 from flint import fmpq
 
 from symcirc.kernel import walsh
-from symcirc.kernel.cube import LEVELS, TABLE, CubeFunction, affordable, cleared, input_names
+from symcirc.kernel.cube import LEVELS, CubeFunction, affordable, cleared, input_names
 from symcirc.kernel.errors import require
 from symcirc.kernel.gates import SIGNUM
 from symcirc.kernel.graph import Apply, Node, terms, variable
@@ -14,6 +14,7 @@ from symcirc.kernel.limits import Limit
 from symcirc.kernel.walsh import Integers, peak
 
 WEIGHTS = Limit("weights in a perceptron network", 1 << 24)
+EVALUATED = Limit("inputs of a perceptron network that is evaluated point by point", 24)
 WORK = Limit("word operations to evaluate a perceptron network on the cube", 1 << 33)
 
 
@@ -51,7 +52,7 @@ class Layer(NamedTuple):
         return bool((self.weights == self.weights[:, :1]).all())
 
     def sums(self, low: int, high: int) -> Integers:
-        """For each unit, the weighted sum at each setting of the inputs from `low` to `high` - 1."""
+        """Each unit's weighted sum at each setting of the inputs from `low` to `high` - 1."""
         result = np.zeros((len(self.biases), 1), self.weights.dtype)
         for i in range(low, high):
             result = np.hstack([result, result + self.weights[:, i : i + 1]])
@@ -69,7 +70,7 @@ class Layer(NamedTuple):
         outputs, denominator = cleared(self.outputs)
         symmetric = self.symmetric
         if not symmetric:
-            TABLE.check(d)
+            EVALUATED.check(d)
         points, bound = d + 1 if symmetric else 1 << d, 3 * int(abs(outputs).sum())
         longest = max(bound, peak(self.weights) * (d + 1), peak(self.biases) * (d + 1))
         slow = 1 if longest < 1 << 53 else 16 if longest < 1 << 63 else 256 + longest.bit_length()
@@ -80,7 +81,8 @@ class Layer(NamedTuple):
         near = self.level_sums() if symmetric else self.sums(0, low)
         far = self.sums(d if symmetric else low, d) + self.biases[:, None]
         kind = walsh.carrier(bound)
-        scaled, total = (2 * outputs).astype(kind), int(outputs.sum())
+        scaled: Integers = (2 * outputs).astype(kind)
+        total = int(outputs.sum())
         values = np.empty((far.shape[1], near.shape[1]), walsh.narrowest(bound))
         for block, shift in zip(values, far.T, strict=True):
             block[:] = scaled @ (near >= -shift[:, None]).astype(kind) - total

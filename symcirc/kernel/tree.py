@@ -21,6 +21,7 @@ from symcirc.kernel.walsh import Integers, narrowest, peak
 VARIABLES = Limit("variables of a decision tree", 1 << 16)
 DEPTH = Limit("tests on a path of a decision tree", 1 << 14)
 WORDS = Limit("machine words for the terms of the spectrum of a tree", 1 << 25)
+LEAF_BITS = Limit("bits in the leaves of a tree over their common denominator", 1 << 16)
 LEAF = -1
 
 
@@ -83,7 +84,9 @@ class Tree(Worded, frozen=True):
             yield depth, branch, test, value
 
     def expansion(self) -> Expansion:
-        cleared(self.leaves)  # Every mean is as short as this common denominator allows.
+        numerators, denominator = cleared(self.leaves)
+        LEAF_BITS.check((longest := max(peak(numerators), denominator)).bit_length())
+        affordable(len(numerators), longest)
         means, splits, leaves = list[fmpq](), list[Split](), list[tuple[int, fmpq]]()
         for depth, branch, test, value in reversed(list(self._reached())):
             if value is None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 Integers: TypeAlias = NDArray[Any]  # of a signed machine type, or of Python ints
 
-_TYPES = [np.dtype(name) for name in "i1 <i2 <i4 <i4 <i8 <i8 <i8 <i8 O".split()]  # by bytes
+_TYPES = [*(np.dtype(f"<i{size}") for size in (1, 2, 4, 4, 8, 8, 8, 8)), np.dtype(object)]
 
 
 def peak(a: Integers) -> int:

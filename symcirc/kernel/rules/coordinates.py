@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cmp_to_key
-from typing import Literal
+from typing import Any, Literal
 
 from flint import fmpq
 
@@ -43,9 +43,10 @@ def tail(coordinates: tuple[Node, ...], kind: Literal["l1", "l2", "maximum"], n:
     counts = Counter(coordinates)
     require(not any(w.inputs for w in counts), "a coordinate is not a constant")
     IRRATIONAL.check(sum(w.rational is None for w in counts))
-    sizes = {w: w * sign(w) for w in counts}
+    sizes: dict[Any, Node] = {w: w * sign(w) for w in counts}
     left, kept = len(coordinates) - n, list[tuple[fmpq, Node]]()
-    for w in sorted(counts, key=cmp_to_key(lambda v, w: sign(sizes[v] - sizes[w]))):
+    ascending = sorted(counts, key=cmp_to_key(lambda v, w: sign(sizes[v] - sizes[w])))
+    for w in ascending:
         if left > 0:
             kept.append((fmpq(min(left, counts[w])), sizes[w]))
         left -= counts[w]
