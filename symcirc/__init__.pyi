@@ -70,4 +70,5 @@ from .paper import instances as instances
 from .quantity import Quantity as Quantity
 from .splines import Spline as Spline
 from .splines import flatten as flatten
+from .splines import real_roots as real_roots
 from .stability import lipschitz_bound as lipschitz_bound

@@ -202,7 +202,7 @@ class Circuit:
         divisor = values.function(other)
         if divisor.rational == ZERO:
             raise InputError("division by zero")
-        return self * divisor**-1
+        return self * Circuit(divisor**-1)
 
     def __rtruediv__(self, other: FunctionLike) -> "Circuit":
         return Circuit(other) / self

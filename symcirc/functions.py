@@ -76,7 +76,7 @@ def spline_gate(knot: values.NumberLike, left: Any, right: Any) -> Function:
 
 def equal(left: FunctionLike, right: FunctionLike) -> Claim:
     """The claim that two functions, or quantities, have equal values."""
-    return Quantity.of(left) == right
+    return Quantity.of(left).__eq__(right)
 
 
 def size(f: FunctionLike) -> Quantity:

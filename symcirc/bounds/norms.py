@@ -144,11 +144,13 @@ def _extreme(
 ) -> Bound:
     value = {"maximum": goal.high, "minimum": goal.low}.get(kind) or _highest(goal)
     known = bound.between(
-        kind, found.bounded.claim.values if found.bounded else LINE, value and value.claim.values
+        kind,
+        found.bounded.claim.values if found.bounded else LINE,
+        value.claim.values if value else None,
     )
     stated = _stated(known.lower, known.upper, goal.bits)
     fact = bound.extreme(f, domain, kind, stated, found.bounded, value)
-    return Bound(fact, value and point_of(value.claim), found.stall)
+    return Bound(fact, point_of(value.claim) if value else None, found.stall)
 
 
 def supnorm(
@@ -256,7 +258,7 @@ def lipschitz_constant(
         stall = Stall(
             domains.chart(node, axes)[1], "no chord is as steep as the derivative's bound"
         )
-    return Bound(fact, peak and point_of(peak.claim), stall)
+    return Bound(fact, point_of(peak.claim) if peak else None, stall)
 
 
 def _chord(f: Node, domain: Domain, peak: Value, bits: int) -> tuple[Fact[Value], ...]:

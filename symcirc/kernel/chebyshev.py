@@ -30,7 +30,7 @@ TERMS = Limit("terms in a Taylor model", 1024)
 _ORDER = 12
 _ROUNDING = 2.0**-39
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating]
 
 
 @dataclass(frozen=True)

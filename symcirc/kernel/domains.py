@@ -80,7 +80,7 @@ def covered(span: Span, parts: list[Span]) -> bool:
         if precedes(reach, part.upper, strictly=part.upper_open):
             reach, missing = part.upper, part.upper_open
             if span.integer and not missing and reach.rational is not None:
-                reach, missing = constant(reach.rational.floor() + 1), True
+                reach, missing = constant(fmpq(reach.rational.floor() + 1)), True
         if None not in (reach, span.upper) and precedes(
             span.upper, reach, missing and not span.upper_open
         ):

@@ -50,7 +50,10 @@ class Growth:
         self.sign = cache(constants.sign)
         self.constant = cache(Intervals({}).walk)
         self.times, self.size = cache(self._times), cache(self._size)
-        self._dominance = cmp_to_key(lambda a, b: self.trend(self.over(b, a)))
+        self._dominance = cmp_to_key(self._compare)
+
+    def _compare(self, m: Monomial, n: Monomial) -> int:
+        return self.trend(self.over(n, m))
 
     def spend(self) -> None:
         self.fuel -= 1

@@ -19,7 +19,7 @@ class _Cancel(Rebuild):
         return self._monomial([(value, 1) for value in values])
 
     def _monomial(self, pending: list[tuple[Node, int]]) -> Node:
-        """The product of powers, with one exponential, and each other base once in a fixed order."""
+        """The product of powers: one exponential, and each other base once, in a fixed order."""
         scale, exponent, powers = constant(1), constant(0), Counter[Node]()
         while pending:
             node, n = pending.pop()

@@ -71,7 +71,7 @@ class Attempt:
         if holes := obstacles.without_holes(cell):
             return holes
         value = self.sampler.sample(cell, x)
-        if self.offer(value and enclose.at_point(value)) or self.crude():
+        if self.offer(enclose.at_point(value) if value else None) or self.crude():
             return []
         if self.body.kinks and (parts := obstacles.without_kinks(self.cell, self.prover)):
             return parts
@@ -141,7 +141,7 @@ class Attempt:
     def far(self) -> bool:
         """Enclose by the dominant term towards infinity, or towards an open end."""
         cell = self.cell
-        for way in _ways(cell.side) if self.body.weight <= 4000 else ():
+        for way in self.ways() if self.body.weight <= 4000 else ():
             from symcirc.kernel.rules.tail import dominance
 
             for depth in (1, 4):
@@ -150,9 +150,13 @@ class Attempt:
                         return True
         return False
 
-
-def _ways(side: Interval) -> list[Towards]:
-    if not side.is_bounded or side.radius > 64:
-        return ["inf"] if side.lower >= 2 else ["-inf"] if side.upper <= -2 else []
-    open_ends: list[tuple[Towards, bool]] = [("lower", side.lower_open), ("upper", side.upper_open)]
-    return [way for way, is_open in open_ends if is_open and 4 * side.radius <= 1]
+    def ways(self) -> list[Towards]:
+        side, best = self.cell.side, self.cell.best
+        if not side.is_bounded or side.radius > 64:
+            near = exact(abs(side).lower)
+            overflows = best is None or not best.claim.values.is_bounded
+            if near < 2 or not (overflows or side.magnitude > 64 * near):
+                return []
+            return ["inf" if side.lower > 0 else "-inf"]
+        ends: list[tuple[Towards, bool]] = [("lower", side.lower_open), ("upper", side.upper_open)]
+        return [way for way, is_open in ends if is_open and 4 * side.radius <= 1]

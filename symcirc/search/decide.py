@@ -24,7 +24,7 @@ from symcirc.search.ranges import survey
 from symcirc.search.recognise import split_at_contact
 
 _GLANCE = 200  # cells spent on enclosures before algebra has its turn
-_SIMPLE = (0, 1, -1, 2, fmpq(1, 2), -2, 3, 10)
+_SIMPLE = [constant(fmpq(x)) for x in ("0", "1", "-1", "2", "1/2", "-2", "3", "10")]
 
 
 class Decision(NamedTuple):
@@ -153,7 +153,7 @@ def _simple_points(claim: ForAll) -> Iterator[dict[str, Node]]:
 
     def values(axis: Axis) -> list[Node]:
         ends = [end for span in axis.spans for end in (span.lower, span.upper) if end]
-        tried = dict.fromkeys((*ends, *map(constant, _SIMPLE)))
+        tried = dict.fromkeys((*ends, *_SIMPLE))
         return [x for x in tried if domains.in_domain({axis.name: x}, (axis,))]
 
     names = [axis.name for axis in claim.domain]

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 
 from flint import fmpq
 
@@ -78,7 +79,7 @@ def _reals(f: Node, domain: Domain, goal: Goal, budget: Budget) -> Survey:
         stall = Stall(
             Box({n: _image(change.get(n), n, s) for n, s in stall.where.items()}), stall.why
         )
-    return Survey(outcome.enclosure and bound.chart(f, domain, outcome.enclosure), stall)
+    return Survey(bound.chart(f, domain, outcome.enclosure) if outcome.enclosure else None, stall)
 
 
 def _image(change: Node | None, name: str, side: Interval) -> Interval:
@@ -134,28 +135,27 @@ def _integers(f: Node, domain: Domain, index: int, goal: Goal, budget: Budget) -
             probe = Inside(goal.band())
             relaxed = _reals(f, piece, probe, budget.portion(100 if len(domain) == 1 else 2000))
             if relaxed.stall:
-                pending += _round(side, _trouble(name, side, probe, relaxed.stall))
+                pending += _round(side, *_trouble(name, side, probe, relaxed.stall))
             else:
                 parts[side] = relaxed
     return _joined(domain, index, [parts[side] for side in sorted(parts, key=lambda s: s.ends)])
 
 
-def _trouble(name: str, side: Interval, probe: Inside, stall: Stall) -> fmpq:
-    """Where the real relaxation failed."""
+def _trouble(name: str, side: Interval, probe: Inside, stall: Stall) -> list[fmpq]:
+    """Where the real relaxation failed, and the middle, so that the range shrinks in any case."""
     if value := probe.counterexample:
-        x = points.enclose(dict(value.claim.point)[name], {}, 64).middle
-    elif (where := stall.where.get(name, side)).is_bounded and where.radius < 1:
-        x = where.middle
-    else:
-        return waist(side)
-    near_end = any(isinstance(end, fmpq) and abs(x - end) <= 2 for end, _ in side.ends)
-    return waist(side) if near_end and x.q != 1 else x  # Either way the range shrinks quickly.
+        return [points.enclose(dict(value.claim.point)[name], {}, 64).middle, waist(side)]
+    ends = stall.where.get(name, side).ends
+    return [*(end for end, _ in ends if isinstance(end, fmpq)), waist(side)]
 
 
-def _round(side: Interval, x: fmpq) -> list[Interval]:
-    """A range of integers, with the two next to x set apart, to be taken from the end."""
-    n = fmpq(x.floor())
-    parts = Interval(n + 2, INF), Interval(-INF, n - 1), Interval.point(n + 1), Interval.point(n)
+def _round(side: Interval, *places: fmpq) -> list[Interval]:
+    """A range of integers with those next to each place set apart, last in the list."""
+    singles = sorted({fmpq(x.floor() + k) for x in places for k in (0, 1)})
+    gaps = [Interval(-INF, singles[0] - 1), Interval(singles[-1] + 1, INF)]
+    gaps += [Interval(a + 1, b - 1) for a, b in pairwise(singles) if b - a > 1]
+    parts = sorted(gaps, key=lambda gap: gap.ends, reverse=True)
+    parts += map(Interval.point, reversed(singles))
     return [part for part in (side.meet(part) for part in parts) if part]
 
 

@@ -29,7 +29,8 @@ def test_values(text, value):
     ("text", "cause"),
     [
         ("", "found the end"), ("1 +", "column 4"), ("2x", "write \\*"), ("x(1)", "unknown function"),
-        ("(x", "column 1 is not closed"), ("x)", "unexpected"), ("sin x", "brackets"),
+        ("(x", "column 1 is not closed"), ("x)", "unexpected"),
+        ("sin x", "brackets"),
         ("1,5*x", "decimals with"), ("max(x)", "2 or more"), ("sin(x, x)", "takes 1"),
         ("1/0", "division by zero"), ("|x|", "abs"), ("x <= 1", "comparison"), ("1 2", "operator"),
         ("__import__('os')", "unknown function"), ("x.real", "unexpected"), ("inf", "not a real"),

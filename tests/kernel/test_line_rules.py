@@ -93,37 +93,61 @@ REJECTED = {
     "value at a variable": lambda: enclose.exact_value(f("x - y"), (("x", f("y")),), 64),
     "exact value at an undefined point": lambda: at("1", "ln(0)"),
     "exact value of 0/0": lambda: at("x/x", "0"),
-    "outer value with a stray input": lambda: enclose.outer_value(f("x + sin(x)"), at("sin(x)", "1"), 64),
+    "outer value with a stray input": lambda: enclose.outer_value(
+        f("x + sin(x)"), at("sin(x)", "1"), 64
+    ),
     "irrational point as a box": lambda: enclose.at_point(at("x", "pi")),
     "intervals outside the domain": lambda: on("0*ln(x)", "[0, 1]"),
-    "intervals from a narrow premise": lambda: enclose.intervals(f("sqrt(x)"), box("[-1, 1]"), 64, (on("x", "[0, 1]"),)),
-    "cover with a gap": lambda: enclose.cover(box("[0, 2]"), "x", (on("x", "[0, 1)"), on("x", "(1, 2]"))),
+    "intervals from a narrow premise": lambda: enclose.intervals(
+        f("sqrt(x)"), box("[-1, 1]"), 64, (on("x", "[0, 1]"),)
+    ),
+    "cover with a gap": lambda: enclose.cover(
+        box("[0, 2]"), "x", (on("x", "[0, 1)"), on("x", "(1, 2]"))
+    ),
     "cover short of an end": lambda: enclose.cover(box("[0, 2]"), "x", (on("x", "[0, 2)"),)),
     "cover of nothing": lambda: enclose.cover(box("[0, 0]"), "x", ()),
-    "cover by another function": lambda: enclose.cover(box("[0, 2]"), "x", (on("x", "[0, 1]"), on("0", "[1, 2]"))),
-    "cover by a thin slice": lambda: enclose.cover(box("[0, 1]", y="[0, 2]"), "x", (on("y", "[0, 1]", y="[0, 1]"),)),
-    "cover without a premise's axis": lambda: enclose.cover(box("[0, 1]"), "x", (on("y", "[0, 1]", y="[0, 1]"),)),
+    "cover by another function": lambda: enclose.cover(
+        box("[0, 2]"), "x", (on("x", "[0, 1]"), on("0", "[1, 2]"))
+    ),
+    "cover by a thin slice": lambda: enclose.cover(
+        box("[0, 1]", y="[0, 2]"), "x", (on("y", "[0, 1]", y="[0, 1]"),)
+    ),
+    "cover without a premise's axis": lambda: enclose.cover(
+        box("[0, 1]"), "x", (on("y", "[0, 1]", y="[0, 1]"),)
+    ),
     "transfer beyond the box": lambda: enclose.transfer(_right(), on("x", "[-1, 1]")),
     "transfer of another function": lambda: enclose.transfer(_right(), on("0", "[0, 1]")),
     "value transfer beyond the box": lambda: enclose.transfer_value(_right(), at("x", "-1")),
     "value transfer of another function": lambda: enclose.transfer_value(_right(), at("2*x", "1")),
-    "pieces from a narrow premise": lambda: calculus.pieces(f("abs(x)"), box("[-1, 1]"), (on("x", "[0, 1]"),)),
+    "pieces from a narrow premise": lambda: calculus.pieces(
+        f("abs(x)"), box("[-1, 1]"), (on("x", "[0, 1]"),)
+    ),
     "taylor past a pole": lambda: taylor(f("1/(1+x^2)"), box("[-1/2, 1/2]"), fmpq(3), 9, 64, 20),
     "taylor on a narrow disc": lambda: taylor(f("exp(x)"), box("[0, 1]"), fmpq(1, 2), 9, 64, 20),
     "taylor without terms": lambda: taylor(f("exp(x)"), box("[0, 1]"), fmpq(2), 0, 64, 20),
     "taylor on a half-line": lambda: taylor(f("exp(x)"), box("[0, inf)"), fmpq(2), 9, 64, 20),
     "taylor with a stray input": lambda: taylor(f("x + y"), box("[0, 1]"), fmpq(2), 9, 64, 20),
     "limit at a pole": lambda: calculus.limit(f("sin(x)/x^2"), box("[0, 1]"), fmpq(0)),
-    "limit of a near miss": lambda: calculus.limit(f("(sin(x) + 2^-999)/x"), box("[0, 1]"), fmpq(0)),
-    "limit over zero": lambda: calculus.limit(f("x^50/(sin(x)^2 + cos(x)^2 - 1)"), box("[0, 1]"), fmpq(0)),
+    "limit of a near miss": lambda: calculus.limit(
+        f("(sin(x) + 2^-999)/x"), box("[0, 1]"), fmpq(0)
+    ),
+    "limit over zero": lambda: calculus.limit(
+        f("x^50/(sin(x)^2 + cos(x)^2 - 1)"), box("[0, 1]"), fmpq(0)
+    ),
     "limit at a kink": lambda: calculus.limit(f("abs(x)/x"), box("[-1, 1]"), fmpq(0)),
     "limit at a branch point": lambda: calculus.limit(f("x^(5/2)/x"), box("[-1, 1]"), fmpq(0)),
     "mean value from inside": lambda: _mean("x^2", "[-1, 1]", "0", "[-1, 1]", "2*x", "[-1, 1]"),
     "mean value with a wrong slope": lambda: _mean("x^2", "[0, 1]", "0", "[0, 1]", "x", "[0, 1]"),
-    "mean value with a short slope": lambda: _mean("x^2", "[0, 1]", "0", "[0, 1]", "2*x", "[0, 1/2]"),
+    "mean value with a short slope": lambda: _mean(
+        "x^2", "[0, 1]", "0", "[0, 1]", "2*x", "[0, 1/2]"
+    ),
     "mean value where undefined": lambda: _mean("x^2", "(0, 1]", "0", "(0, 1]", "2*x", "[0, 1]"),
-    "mean value over a jump": lambda: _mean("threshold(x - 1/2)", "[0, 1]", "0", "[0, 1]", "0", "[0, 1]"),
-    "mean value of another function": lambda: calculus.mean_value(box("[0, 1]"), at("x", "0"), on("0", "[0, 1]"), on("1", "[0, 1]")),
+    "mean value over a jump": lambda: _mean(
+        "threshold(x - 1/2)", "[0, 1]", "0", "[0, 1]", "0", "[0, 1]"
+    ),
+    "mean value of another function": lambda: calculus.mean_value(
+        box("[0, 1]"), at("x", "0"), on("0", "[0, 1]"), on("1", "[0, 1]")
+    ),
     "tail that starts too early": lambda: dominance(f("1/x"), box("[1, inf)"), "inf", 1, 64),
     "tail the wrong way": lambda: dominance(f("1/x"), box("[2, inf)"), "-inf", 1, 64),
     "tail to a closed end": lambda: dominance(f("x*ln(x)"), box("[0, 1/4]"), "lower", 1, 64),
@@ -131,19 +155,35 @@ REJECTED = {
     "tail with a pole": lambda: dominance(f("1/(x - 9)"), box("[2, inf)"), "inf", 1, 64),
     "chart of a narrow box": lambda: bounded("x", "[0, 1)", "[0, 1]"),
     "chart that skips the change": lambda: bounded("x", "[0, 1]", "[0, pi]"),
-    "chart of a reversed span": lambda: bound.chart(f("1"), (Axis("x", (Span(f("pi"), f("1")),)),), on("1", "[0, 1]")),
-    "union with a gap": lambda: bound.union(axes("[0, 2]"), 0, (bounded("x", "[0, 1)"), bounded("x", "(1, 2]"))),
-    "union of integers for reals": lambda: bound.union(axes("[0, 1]"), 0, (bounded("x", "[0, 1]", sc.integers(0, 1)),)),
-    "union that skips an integer": lambda: bound.union(axes(sc.integers(0, 2)), 0, (bounded("x", "[0, 0]"), bounded("x", "[2, 2]"))),
-    "union of other functions": lambda: bound.union(axes("[0, 2]"), 0, (bounded("x", "[0, 1]"), bounded("0", "[1, 2]"))),
-    "union on another axis": lambda: bound.union(values.domain({"y": (0, 1)}, ()), 0, (bounded("1", "[0, 1]"),)),
+    "chart of a reversed span": lambda: bound.chart(
+        f("1"), (Axis("x", (Span(f("pi"), f("1")),)),), on("1", "[0, 1]")
+    ),
+    "union with a gap": lambda: bound.union(
+        axes("[0, 2]"), 0, (bounded("x", "[0, 1)"), bounded("x", "(1, 2]"))
+    ),
+    "union of integers for reals": lambda: bound.union(
+        axes("[0, 1]"), 0, (bounded("x", "[0, 1]", sc.integers(0, 1)),)
+    ),
+    "union that skips an integer": lambda: bound.union(
+        axes(sc.integers(0, 2)), 0, (bounded("x", "[0, 0]"), bounded("x", "[2, 2]"))
+    ),
+    "union of other functions": lambda: bound.union(
+        axes("[0, 2]"), 0, (bounded("x", "[0, 1]"), bounded("0", "[1, 2]"))
+    ),
+    "union on another axis": lambda: bound.union(
+        values.domain({"y": (0, 1)}, ()), 0, (bounded("1", "[0, 1]"),)
+    ),
     "strict from touching": lambda: bound.holds(claim("x > 0"), bounded("x", "[0, 1]")),
     "equal from near": lambda: bound.holds(claim("x == 0"), bounded("x", "[0, 1]")),
     "unequal from touching": lambda: bound.holds(claim("x != 0"), bounded("x", "[0, 1]")),
     "holds from another margin": lambda: bound.holds(claim("x <= 0"), bounded("x", "[0, 1]")),
-    "holds from no leeway": lambda: bound.holds(claim("x > 0"), bounded("x + relu(-2*x)", "[0, 0]"), (claim("x >= 0"),)),
+    "holds from no leeway": lambda: bound.holds(
+        claim("x > 0"), bounded("x + relu(-2*x)", "[0, 0]"), (claim("x >= 0"),)
+    ),
     "fails outside the domain": lambda: bound.fails(claim("x > 0"), axes("(0, 1]"), at("x", "0")),
-    "fails between integers": lambda: bound.fails(claim("x > 1"), axes(sc.integers(0, 1)), at("x - 1", "1/2")),
+    "fails between integers": lambda: bound.fails(
+        claim("x > 1"), axes(sc.integers(0, 1)), at("x - 1", "1/2")
+    ),
     "fails where it touches": lambda: bound.fails(claim("x >= 0"), axes("[0, 1]"), at("x", "0")),
     "fails by another value": lambda: bound.fails(claim("x >= 0"), axes("[0, 1]"), at("-x", "1")),
     "fails without its hypothesis": lambda: _fails(),
@@ -155,18 +195,33 @@ REJECTED = {
     "norm from a smaller domain": lambda: _norm("[0, 1/2]", bounded("x", "[0, 1/2]"), None),
     "norm attained outside": lambda: _norm("[2, inf)", None, at("x", "2")),
     "norm of another function": lambda: _norm("[2, inf)", None, at("2*x", "1")),
-    "lipschitz across a gap": lambda: bound.lipschitz(f("x"), axes("[0, 1]", "[2, 3]"), span("[0, inf)"), None, None, ()),
-    "lipschitz of a jump": lambda: bound.lipschitz(f("threshold(x)"), axes("[-1, 1]"), span("[0, 0]"), bounded("threshold(x)", "[-1, 1]"), bounded("0", "[-1, 1)"), ()),
-    "lipschitz where undefined": lambda: bound.lipschitz(f("x"), axes("[0, 1]"), span("[0, 1]"), None, bounded("1", "[0, 1)"), ()),
-    "lipschitz from a flat chord": lambda: bound.lipschitz(f("x^2"), axes("[0, 1]"), span("[2, inf)"), None, None, (at("x^2", "0"), at("x^2", "1"))),
+    "lipschitz across a gap": lambda: bound.lipschitz(
+        f("x"), axes("[0, 1]", "[2, 3]"), span("[0, inf)"), None, None, ()
+    ),
+    "lipschitz of a jump": lambda: bound.lipschitz(
+        f("threshold(x)"),
+        axes("[-1, 1]"),
+        span("[0, 0]"),
+        bounded("threshold(x)", "[-1, 1]"),
+        bounded("0", "[-1, 1)"),
+        (),
+    ),
+    "lipschitz where undefined": lambda: bound.lipschitz(
+        f("x"), axes("[0, 1]"), span("[0, 1]"), None, bounded("1", "[0, 1)"), ()
+    ),
+    "lipschitz from a flat chord": lambda: bound.lipschitz(
+        f("x^2"), axes("[0, 1]"), span("[2, inf)"), None, None, (at("x^2", "0"), at("x^2", "1"))
+    ),
     "compare without a measure": lambda: compare.compare(claim("a <= 1"), (), ()),
-    "compare with one name twice": lambda: compare.compare(claim("a <= 1"), ("a", "a"), (count.count(f("x"), "size"),) * 2),
+    "compare with one name twice": lambda: compare.compare(
+        claim("a <= 1"), ("a", "a"), (count.count(f("x"), "size"),) * 2
+    ),
     "both with a refuted part": lambda: compare.both((compare.compare(claim("1 < 0"), (), ()),)),
     "uses with another gate": lambda: count.uses(f("exp(x) + sin(x)"), f("exp(x)")),
     "uses with a product": lambda: count.uses(f("x*exp(x)"), f("exp(x)")),
     "a premise of the wrong kind": lambda: enclose.at_point(on("x", "[0, 0]")),
     "a claim for a fact": lambda: enclose.at_point(at("x", "0").claim),
-}  # fmt: skip
+}
 
 
 def _right():

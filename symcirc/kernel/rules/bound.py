@@ -212,7 +212,7 @@ def extreme(
 
     Without `bounded`, the supremum is over the points where f is defined, and may be infinite.
     """
-    reached = attained and _reached(f, domain, attained)
+    reached = _reached(f, domain, attained) if attained else None
     known = between(kind, _values(f, domain, bounded), reached)
     return _measure(Extreme(f, domain, kind), known, stated)
 

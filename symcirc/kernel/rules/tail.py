@@ -57,7 +57,7 @@ _FAR: dict[Gate, Node] = {
     FACTORIAL: EXP((X + HALF) * LN(X) - X + LN(2 * PI) / 2 + _SMALL / (12 * X)),
 }
 # g(x) = value - g(-x)
-_MIRROR = {SIGMOID: 1, TANH: 0, ATAN: 0, ERF: 0}
+_MIRROR: dict[Gate, int] = {SIGMOID: 1, TANH: 0, ATAN: 0, ERF: 0}
 
 
 class _Forms(Algebra[Form]):
