@@ -3,7 +3,7 @@
 import symcirc as sc
 from proofs.dasgupta_schnitger import paper
 from symcirc.gate_classes import nontrivially_smooth
-from symcirc.paper import instances, prose, step
+from symcirc.paper import instances, prose
 
 x, two = sc.variable("x"), sc.parse(2)
 
@@ -56,5 +56,5 @@ def smooth(gate, last):
     """
     formula, beta, k = gate
     found = nontrivially_smooth(formula, beta, last)
+    yield "the parameter", sc.parse(found.k) <= k
     yield f"smooth at {beta}", found
-    yield step("the parameter", sc.parse(found.k) <= k)

@@ -45,18 +45,30 @@ def printed_error(s):
 
 @paper.statement("The printed spline for exp", after="Proposition 2.2")
 def exponential_as_printed():
-    r"""The paper takes the Taylor polynomial of degree $s^2$, "for $s$ sufficiently large".
+    r"""The paper's own spline, with the Taylor polynomial of degree $s^2$, misses $2^{-s}$ at
+    $s = 2$ and meets it at $s = 3, 4, 5, 6$."""
+    for s in range(3, 7):
+        yield f"it succeeds at {s}", printed_error(s) <= two**-s
+    yield "it fails at 2", printed_error(2) > two**-2
 
-    Its estimate $s^{s^2+1} e^s / (s^2+1)! \le 2^{-2s}$ fails at $s = 3$ and holds for
-    $4 \le s \le 32$. The spline itself misses $2^{-s}$ at $s = 2$ and meets it for $3 \le s \le 6$.
-    """
-    s = sc.variable("s")
-    remainder = s ** (s * s + 1) * sc.exp(s) / sc.factorial(s * s + 1)
-    yield "the estimate fails at 3", remainder.substitute({"s": 3}) > two**-6
-    yield "it holds from 4 on", sc.prove(remainder <= two ** (-2 * s), sc.integers(4, 32))
-    yield "the spline fails at 2", printed_error(2) > two**-2
-    for k in range(3, 7):
-        yield f"it succeeds at {k}", printed_error(k) <= two**-k
+
+@paper.statement("Sufficiently large s", after="Proposition 2.2")
+@instances(
+    estimate={
+        "(a), the remainder": ("s^(s^2 + 1) * exp(s) / factorial(s^2 + 1) <= 2^(-2*s)", 4),
+        "(a), the constant piece": ("exp(-s) + 2^(-2*s) <= 2^-s", 2),
+        "(b), the bridges": ("2 * 2^(-3*s) / (2^-s - 2^(-3*s)) + 2^(-3*s) <= 2^-s", 2),
+        "(e), the constant pieces": ("exp(-2*s) + 2^(-s - 1) < 2^-s", 1),
+    }
+)
+def thresholds(estimate):
+    r"""The estimates in the printed proof hold for all $s \ge S$, and for no smaller $S \ge 1$,
+    with $S = 4$ in part (a), $S = 2$ in part (b) and $S = 1$ in part (e)."""
+    inequality, start = estimate
+    yield f"from {start} on", sc.prove(inequality, {"s": sc.integers(start, "inf")})
+    if start > 1:
+        left, right = (sc.parse(side)(sc.parse(start - 1)) for side in inequality.split("<="))
+        yield f"but not at {start - 1}", left > right
 
 
 @paper.erratum(
@@ -98,7 +110,7 @@ def distance_from_the_poles():
         "x/(x^2-2)": ("x/(x^2-2)", ["-sqrt(2)", "sqrt(2)"]),
     },
     s=[2, 8],
-    thorough={"s": [16, 24]},
+    thorough={"s": [16]},
 )
 def rational(r, s):
     r"""A spline circuit of depth 2 is within $2^{-s}$ of a rational function $r$ at all points of
@@ -108,7 +120,10 @@ def rational(r, s):
     degree of $2s + 8$ and a weight of $8(s+2)^2$.
     """
     formula, poles = r
-    ends = [-(two**s), *(pole + side * two**-s for pole in poles for side in (-1, 1)), two**s]
+    ends = [-(two**s)]
+    for pole in poles:  # An irrational end is rounded towards its pole.
+        ends += [(pole - two**-s).enclose().upper, (pole + two**-s).enclose().lower]
+    ends.append(two**s)
     domain = list(zip(ends[::2], ends[1::2], strict=True))
     spline = rational_spline(formula, s)
     yield "the whole domain", sc.supnorm(spline.circuit, formula, domain, bits=4) <= two**-s

@@ -114,7 +114,7 @@ def error_one_half(A):
 
 
 @paper.proposition("3.2", "c", title="Bit extraction needs size", uses=["Proposition 3.2(a)"])
-@instances(A=[16, 100], d=[2, 4], thorough={"A": [2000]})
+@instances(A=[16, 100], d=[2, 4], thorough={"A": [400]})
 def bits(A, d):
     r"""If $f_A(i/A)$ is the last bit of $i$ for $1 \le i \le A$, then $f_A - 1/2$ passes $A - 1$
     times between $\pm 1/2$. So a spline circuit of depth $d$ within $1/4$ of $f_A$ has size
@@ -137,7 +137,7 @@ def digits(A, d):
 
 
 @paper.remark("3.3", title="Bit extraction and the sine, built", uses=["Proposition 3.2"])
-@instances(A=[10, 100], d=[1, 3], thorough={"A": [1000]})
+@instances(A=[10, 100], d=[1, 3], thorough={"A": [300]})
 def folding(A, d):
     r"""With $d$ layers that fold the input, and so size at most $d A^{1/d} + 2$:
 

@@ -9,7 +9,7 @@ x, two = sc.variable("x"), sc.parse(2)
 
 
 @paper.remark("3.1", title="|x| from reciprocals", uses=["Theorem 3.1", "Lemma 3.1"])
-@instances(s=[4, 8], thorough={"s": [16, 32]})
+@instances(s=[4, 8, 16], thorough={"s": [32, 64]})
 def reciprocals(s):
     r"""A $\{1/x\}$-circuit of constant depth and polynomial size is within $2^{-s}$ of $|x|$ on
     $[-1, 1]$. So is a rational function of degree polynomial in $s$.
@@ -34,8 +34,6 @@ def newmans_bound(n):
     $|x|$ on $[-1, 1]$. Degree about $(s \ln 2)^2$ thus gives the error $2^{-s}$."""
     error = sc.supnorm(newman(n), abs(x), (-1, 1), bits=6)
     yield "error", error <= 3 * sc.exp(-sc.sqrt(n))
-    yield step(
-        "no polynomial comes within 1/(4n)", sc.best_polynomial(abs(x), n) >= 1 / (2 * two * n)
-    )
+    yield step("no polynomial comes within 1/(4n)", sc.best_polynomial(abs(x), n) >= f"1/{4 * n}")
     yield cited("The bound for every n >= 5 is Newman's (1964), as the paper cites it.")
     yield figure("The error", lambda: sc.plots.error_curve(newman(n), abs(x), error=error))
