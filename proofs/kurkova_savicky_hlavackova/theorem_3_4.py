@@ -36,7 +36,7 @@ def decision_trees(f):
     """
     s, largest, least = f.leaves(), f.norm("inf"), f.least_size()
     yield "normalised spectral norm", f.spectral_norm() / f.norm(2) <= s * largest / least
-    yield figure("The last tree.", lambda: sc.plots.tree(f))
+    yield figure("The spectrum of the last tree.", lambda: sc.plots.spectrum(f))
 
 
 @paper.statement("A sharper bound for trees", after="Theorem 3.4")

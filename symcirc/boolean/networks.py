@@ -148,6 +148,14 @@ class Expansion:
         # The units of the first 0, 1, 2, ... terms. Their constants merge, and may cancel.
         self.units: Integers = np.append(0, np.cumsum(cost[ranked]) + (constants != 0))
 
+    @property
+    def weight(self) -> fmpq:
+        """The total output weight of the exact network, but for its constant."""
+        sizes = abs(self.table)
+        if self.fourier:
+            return fmpq(walsh.dot(sizes, walsh.weights(self.f.d)), self.denominator)
+        return self.f.cube.l1() / 2
+
     def within(self, units: int) -> int:
         """How many terms a budget of units allows."""
         return int(np.flatnonzero(self.units <= min(units, 1 << 62))[-1])
@@ -203,4 +211,4 @@ def represented(f: BooleanFunction, network: Any) -> Network:
     with tables.as_input():
         if f.cube.plus(perceptrons.Layer.read(node, f.d).function(), -ONE).sup():
             raise InputError("the representation is not equal to the function")
-    return Network(f, node, "given representation")
+    return Network(f, node, "variation" if hasattr(network, "network") else "given")

@@ -175,7 +175,7 @@ class Methods:
         """The exact networks that do not come from a basis."""
         f, found = self.f, [self.given] if self.given else []
         if not found and 0 < f.d <= 6 and find_spec("highspy"):
-            found.append(Network(f, f.variation().network.node, "least variation"))
+            found.append(represented(f, f.variation()))
         return found + ([] if f.levels is None else [exact_network(f, "symmetric")])
 
     @cached_property
@@ -184,7 +184,8 @@ class Methods:
         if self.given:
             return _Greedy(self.given)
         small = [e for e in self.expansions if int(e.units[-1]) << self.f.d <= ATOMS.most]
-        found = self.exact or [e.network(len(e.order)) for e in small]
+        lightest = sorted(small, key=lambda e: e.weight)[:1]
+        found = self.exact or [e.network(len(e.order)) for e in lightest]
         return _Greedy(min(found, key=lambda n: values.number(n.weight.value))) if found else None
 
     def candidates(self, n: int) -> Iterator[_Candidate]:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -17,8 +17,10 @@ _TYPED = str.maketrans(
 )
 _NUMBER = re.compile(r"[-+]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?|[0-9]+/[0-9]+)")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_SHORT = re.compile(r"[-+]?[0-9]{1,18}")
 _SIGNS = re.compile(r"[-+]+")
 _HEX = re.compile(r"0[xX][0-9a-fA-F]+")
+_COMMENT = re.compile(r'[ "]*(```|#(?![A-Z/0]+[!?]|N/A))')  # but not an error such as #DIV/0!
 _NUMBERED = re.compile(r"(\D*?)[ _]?([0-9]+)")
 
 
@@ -66,7 +68,7 @@ def _rows(content: str) -> tuple[list[str], list[Row]]:
     lines = [
         (number, line)
         for number, line in enumerate(content.translate(_TYPED).splitlines(), 1)
-        if line.strip(' \t;,"') and not line.lstrip(' "').startswith("#")
+        if line.strip(' \t;,"') and not _COMMENT.match(line)
     ]
     sample = lines[len(lines) // 2][1].strip() + lines[-1][1].strip() if lines else ""
     mark = next((mark for mark in ";\t," if mark in sample), None)
@@ -90,8 +92,10 @@ def _rows(content: str) -> tuple[list[str], list[Row]]:
             rows.append(Row(number, cells))
     if not rows:
         raise InputError("there are no rows of numbers")
-    indent = min(next((j for j, cell in enumerate(row.cells) if cell), 0) for row in rows)
-    return headings[indent:], [Row(n, cells[indent:]) for n, cells in rows] if indent else rows
+    indent = next((j for j, cell in enumerate(rows[0].cells) if cell), 0)
+    if indent and not any(any(row.cells[:indent]) for row in rows):
+        return headings[indent:], [Row(line, cells[indent:]) for line, cells in rows]
+    return headings, rows
 
 
 def _same_width(rows: list[Row]) -> int:
@@ -102,16 +106,16 @@ def _same_width(rows: list[Row]) -> int:
     return width
 
 
-class _Numbers(dict[str, fmpq]):
+class _Numbers(dict[str, fmpq | int]):
     """The value of each cell, worked out once. A decimal comma must not be open to doubt."""
 
     def __init__(self, rows: list[Row]) -> None:
-        commas = any("," in cell for row in rows for cell in row.cells)
-        for line, cells in rows:
-            for cell in cells:
-                if cell not in self:
-                    with naming(f"line {line}"):
-                        self[cell] = self._read(cell, commas)
+        first = {cell: line for line, cells in reversed(rows) for cell in cells}
+        commas = any("," in cell for cell in first)
+        for cell in sorted(first, key=first.__getitem__):
+            with naming(f"line {first[cell]}"):
+                value = self._read(cell, commas)
+            self[cell] = int(value.p) if value.q == 1 else value
 
     @staticmethod
     def _read(cell: str, commas: bool) -> fmpq:
@@ -124,6 +128,8 @@ class _Numbers(dict[str, fmpq]):
                 f"{cell} may be a decimal or have a thousands mark; write it as a fraction, "
                 "or use decimal points and no thousands marks"
             )
+        if _SHORT.fullmatch(cell):
+            return fmpq(int(cell))
         return values.number(cell.replace(",", ".").lstrip("+"))
 
 
@@ -144,14 +150,14 @@ def sign_rows(content: str) -> list[list[int]]:
     ]
     numbers = _Numbers(rows)
     _same_width(rows)
-    signs = {cell: int(value.p) for cell, value in numbers.items() if abs(value) == 1}
+    signs = {cell: int(value) for cell, value in numbers.items() if value in (1, -1)}
     for line, cells in rows:
         if wrong := [cell for cell in cells if cell not in signs]:
             raise InputError(f"line {line} holds {wrong[0][:20]}; write 1 and -1, or + and -")
     return [[signs[cell] for cell in cells] for _, cells in rows]
 
 
-def truth_table(content: str) -> list[fmpq]:
+def truth_table(content: str) -> Sequence[fmpq | int]:
     """The values of a function, in the order of their indices; see `BooleanFunction.read`."""
     headings, rows = _rows(content)
     if len(rows) > 1:  # A rule under the headings is no row of minus signs.
@@ -161,7 +167,7 @@ def truth_table(content: str) -> list[fmpq]:
     if len(rows) == 1 and len(rows[0].cells) == 1:
         line, [word] = rows[0]
         if _HEX.fullmatch(word):
-            return [fmpq(bit) for bit in hex_bits(word)]
+            return hex_bits(word)
         if not re.fullmatch("[01]{2,}|[-+]{2,}", word):
             raise InputError(f"line {line} is the only row, and {word[:20]!r} is not a table")
         rows = [Row(line, list(word))]
@@ -169,7 +175,11 @@ def truth_table(content: str) -> list[fmpq]:
     if len(rows) == 1 or width == 1:
         return [numbers[cell] for _, cells in rows for cell in cells]
     found: dict[int, Row] = {}
-    d, indices = _indices(headings if len(headings) == width else [], rows, numbers)
+    headings = headings if len(headings) == width else []
+    if (j := _value_column(headings)) is not None:
+        for cells in (headings, *(row.cells for row in rows)):
+            cells.append(cells.pop(j))
+    d, indices = _indices(headings, rows, numbers)
     for index, row in zip(indices, rows, strict=True):
         if found.setdefault(index, row) is not row:
             raise InputError(f"line {row.line} repeats the point of line {found[index].line}")
@@ -178,6 +188,16 @@ def truth_table(content: str) -> list[fmpq]:
         point = ", ".join(str(index >> i & 1) for i in range(d))
         raise InputError(f"{d} input columns need 2^{d} rows, and none has the point ({point})")
     return [numbers[found[index].cells[-1]] for index in range(1 << d)]
+
+
+def _value_column(headings: list[str]) -> int | None:
+    """The column of the values, if its heading stands out. Otherwise it is the last."""
+    names = [heading.lower() for heading in headings]
+    named = [j for j, name in enumerate(names) if name in ("value", "output", "result", "f(x)")]
+    plain = [j for j, name in enumerate(names) if not _NUMBERED.fullmatch(name)]
+    if named or (len(plain) == 1 and len(names) > 2):
+        return (named or plain)[-1]
+    return 0 if names[:1] == ["f"] else None
 
 
 def _indices(headings: list[str], rows: list[Row], numbers: _Numbers) -> tuple[int, list[int]]:
@@ -194,12 +214,12 @@ def _indices(headings: list[str], rows: list[Row], numbers: _Numbers) -> tuple[i
             "row of headings; a single column needs decimal points, not commas"
         )
     places = _places(headings[:-1]) or range(len(points[0]))
-    bits = {cell: int(value.p) for cell, value in numbers.items() if value in (0, 1)}
+    bits = {cell: int(value) for cell, value in numbers.items() if value in (0, 1)}
     for (line, _), point in zip(rows, points, strict=True):
         if wrong := [cell for cell in point if cell not in bits]:
             raise InputError(
                 f"line {line} has {wrong[0][:20]} as an input; each row must be the bits of a "
-                "point, as 0 and 1, and then its value"
+                "point, as 0 and 1, and then its value, with no other columns"
             )
     return len(places), [sum(bits[c] << i for c, i in zip(p, places, strict=True)) for p in points]
 

@@ -23,7 +23,7 @@ from symcirc.kernel.walsh import (
     unpack_signs,
 )
 
-PANEL = 1 << 21  # entries at a time, so that they stay in the processor's cache
+PANEL = 1 << 20  # entries at a time, so that they stay in the processor's cache
 
 # The share of the first byte, and of the second, in the transform of 16 packed signs.
 _SHARES = unpack_signs(bytes(range(256)), 2048).reshape(256, 8) @ sylvester(4).reshape(2, 8, 16)
@@ -39,6 +39,12 @@ def transform(a: Integers) -> Integers:
         rows, columns = (sylvester(k, carrier(top << d)) for k in (d // 2, d - d // 2))
         product: Integers = rows @ a.astype(rows.dtype).reshape(len(rows), -1) @ columns
         return product.astype(narrowest(top << d)).ravel()
+    if d >= 8 and top << d >= 1 << 63 and top < 1 << 2 * (cut := min(48, 62 - d)):
+        # The transform is linear, and each half of the bits of an entry suits a machine word.
+        a = holding(a, 1 << cut)
+        first, rest = (transform(p.astype(np.int64)).astype(object) for p in (a >> cut, a % 2**cut))
+        whole: Integers = (first << cut) + rest
+        return whole
     if d < 4 or top << 4 > 1 << 53:
         return _butterflies(a.astype(narrowest(top)), top)
     low, blocks = sylvester(4, carrier(top << 4)), a.reshape(_shape(d))
@@ -89,9 +95,10 @@ def _finish(start: Callable[[slice], Integers], d: int, bound: int) -> Integers:
 
     for i in range(0, high, step := max(PANEL // (16 * middle), 1)):
         store(part := slice(i, i + step), _butterflies(start(part), bound).swapaxes(0, 1))
-    for j in range(0, middle, step := max(PANEL // (16 * high), 1)):
+    half = result  # Finished columns replace these, or go to a wider copy.
+    for j in range(0, middle, step := max(PANEL // (16 * high), 16)):
         columns = slice(None), slice(j, j + step)
-        store(columns, _butterflies(_copied(result[columns], result.dtype), bound * middle))
+        store(columns, _butterflies(_copied(half[columns], half.dtype), bound * middle))
     return result.ravel()
 
 

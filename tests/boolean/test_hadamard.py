@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import symcirc as sc
+from proofs.kurkova_savicky_hlavackova import lemma_3_5
 from symcirc.kernel.errors import Rejected
 from symcirc.kernel.rules import lindsey as rules
 from symcirc.kernel.rules.cite import cite
@@ -117,3 +118,11 @@ def test_rules_refuse_other_matrices_and_citations():
 def test_damage(change):
     with pytest.raises(sc.InvalidCertificate):
         sc.check(damaged(sc.lindsey(H.sylvester(4), [0], [1]), "lindsey.submatrix", **change))
+
+
+def test_the_statement_fails_for_a_spoiled_matrix(monkeypatch):
+    spoiled = H.sylvester(4)
+    spoiled.signs = SignMatrix.of(np.ones((4, 4)))
+    monkeypatch.setitem(lemma_3_5.SMALL, "Sylvester 1", spoiled)
+    with pytest.raises(sc.InputError, match="not Hadamard"):
+        list(lemma_3_5.lindsey())
