@@ -112,7 +112,10 @@ class CubeFunction(Worded, frozen=True):
 
     def by_points(self) -> "CubeFunction":
         """The same function as a full table."""
-        return self.of(self.table(), int(self.denominator)) if self.symmetric else self
+        if not self.symmetric:
+            return self
+        affordable(4 << self.d, peak(self.numerators()))
+        return self.of(self.table(), int(self.denominator))
 
     def by_levels(self) -> "CubeFunction | None":
         """The same function by its levels, if it is symmetric."""
@@ -149,7 +152,7 @@ class CubeFunction(Worded, frozen=True):
         a, b = f.numerators(), g.numerators()
         (p, q), denominator = cleared([fmpq(1, f.denominator), factor / g.denominator])
         bound = (peak(a) + 1) * abs(p) + (peak(b) + 1) * (abs(q) + 1)
-        affordable(f.entries, bound)
+        affordable(4 * f.entries, bound)
         total = holding(a, bound) * p + holding(b, bound) * q
         return self.of(total, denominator, symmetric=f.symmetric)
 
