@@ -71,7 +71,7 @@ def _steady(scout: Scout, gate: Gate, u: Interval) -> fmpq | None:
 
 
 def _study(scout: Scout, gate: Gate, u: Interval) -> None:
-    """Search for the ranges of a gate and its derivative, if interval arithmetic overstates them."""
+    """Search for the ranges of a gate and its slope, if interval arithmetic overstates them."""
     if isinstance(gate, Formula | Polynomial | TwoPiece):
         try:
             slope = slope_of(gate)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 from flint import fmpq
 
@@ -45,6 +46,23 @@ class Simulation:
     close: Fact[Close]
     stable: Fact[Close]  # the fact that bounds the gates, which may cover more inputs
 
+    @classmethod
+    def of(
+        cls,
+        close: Fact[Close],
+        gate: Gate | None,
+        bits: int,
+        inputs: tuple[str, ...] | None = None,
+        stable: Fact[Close] | None = None,
+    ) -> Self:
+        """The result for a fact about a flat circuit, which must meet the accuracy."""
+        stable = stable or close
+        if close.claim.error > power_of_two(-bits):
+            raise InputError(f"certified no circuit with an error of 2^-{bits}")
+        if stable.claim.steady is None:
+            raise InputError("certified no Lipschitz-bound for the circuit that was built")
+        return cls(Circuit(close.claim.g, inputs), gate(X) if gate else None, bits, close, stable)
+
     @property
     def error(self) -> fmpq:
         """A certified bound on the error, which is at most 2^-bits."""
@@ -68,7 +86,7 @@ class Simulation:
 
     @cached_property
     def certificate(self) -> Certificate:
-        """The error, the gate, the size, the depth, the logarithmic size and the Lipschitz-bound."""
+        """It covers the error, gate, size, depth, logarithmic size and Lipschitz-bound."""
         g = self.circuit.node
         features = (
             count.count(g, "size"),
@@ -98,21 +116,6 @@ def accuracy(bits: NumberLike) -> int:
     return result
 
 
-def finished(
-    close: Fact[Close],
-    gate: Gate | None,
-    bits: int,
-    inputs: tuple[str, ...] | None = None,
-    stable: Fact[Close] | None = None,
-) -> Simulation:
-    """The result for a fact about a flat circuit, which must meet the accuracy."""
-    stable = stable or close
-    if close.claim.error > power_of_two(-bits) or stable.claim.steady is None:
-        raise InputError(f"certified no circuit with an error of 2^-{bits} and a Lipschitz-bound")
-    circuit = Circuit(close.claim.g, inputs)
-    return Simulation(circuit, gate and gate(X), bits, close, stable)
-
-
 def simulate(
     f: FunctionLike,
     gate: FunctionLike = "sigmoid",
@@ -133,7 +136,7 @@ def simulate(
         close = _smallest(source.node, Lowering(target), region, power_of_two(-s))
     except Rejected as error:
         raise InputError(f"cannot simulate: {error}") from None
-    return finished(close, target, s, source.inputs)
+    return Simulation.of(close, target, s, source.inputs)
 
 
 def _smallest(f: Node, lowering: Lowering, region: Region, tolerance: fmpq) -> Fact[Close]:

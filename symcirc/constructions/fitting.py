@@ -53,8 +53,8 @@ def certified_splines(gate: Gate, parts: tuple[Interval, ...], tolerance: fmpq) 
     if len(parts) == 1:
         g, fact = spline_block(gate, parts[0], bits)
         return block(g, f, (fact,))
-    g = fitted(f, "x", parts, bits)
-    facts = [fact for part in parts if (fact := _inside(g - f, Box({"x": part}), tolerance))]
+    g = fitted(f, "x", parts, bits).to_circuit(relu=False).node
+    facts = [found for part in parts if (found := _inside(g - f, Box({"x": part}), tolerance))]
     if len(facts) < len(parts):
         raise InputError(f"certified no spline for {gate.name} on its {len(parts)} intervals")
     return block(g, f, tuple(facts))

@@ -161,6 +161,11 @@ def _design(end: FarEnd, growth: fmpq | None, p: fmpq, tolerance: fmpq) -> _Desi
     for candidate in _STEPS:
         if float(candidate) <= step:
             design = _Design(end, growth, p, candidate, bits)
+            if not design.ripple.is_finite():
+                raise InputError(
+                    f"{end.gate.name} seems to be a polynomial, which cannot build |x| "
+                    "(Proposition 3.1(a))"
+                )
             if design.isolated:
                 return _Design(end, growth, p, fmpq(1), bits)
             if design.ripple < tolerance * 3 / 4:

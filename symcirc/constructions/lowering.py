@@ -7,13 +7,20 @@ in turn. The recursion ends at polynomials, which are one layer of the target ga
 from collections.abc import Callable
 from typing import TypeVar
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq
 
 from symcirc.constructions import switches
 from symcirc.constructions.fitting import certified_splines, fitted_polynomial
-from symcirc.constructions.planning import Order, Plan
+from symcirc.constructions.planning import Effort, Order, Plan
 from symcirc.constructions.polynomial_block import MOST_DEGREE, polynomial_block
-from symcirc.constructions.switches import identical, on_line
+from symcirc.constructions.rewriting import (
+    clamped,
+    clear_of_jump,
+    identical,
+    on_line,
+    polarised,
+    switched,
+)
 from symcirc.constructions.target import as_polynomial, bits_in, ceiling_of_two, floor_of_two
 from symcirc.kernel import measure
 from symcirc.kernel.errors import InputError, Rejected
@@ -21,6 +28,7 @@ from symcirc.kernel.evaluate import unfold
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.gates import (
     ABS,
+    RELU,
     SIGMOID,
     SIGNUM,
     TANH,
@@ -30,19 +38,18 @@ from symcirc.kernel.gates import (
     TwoPiece,
     polynomial,
 )
-from symcirc.kernel.graph import Apply, Node, Product, X, constant, order, product, variable
-from symcirc.kernel.interval import Box, Interval
+from symcirc.kernel.graph import Apply, Node, X, constant, order
+from symcirc.kernel.interval import Interval
 from symcirc.kernel.lattice import has_jump
-from symcirc.kernel.limits import PRECISION
 from symcirc.kernel.numbers import HALF, ONE, ZERO, exact, working
 from symcirc.kernel.rules.enclose import intervals
-from symcirc.kernel.rules.simulation import Close, block, chain, compose, pattern
+from symcirc.kernel.rules.simulation import Close, block, chain, compose
 from symcirc.kernel.survey import Region
 from symcirc.search.cell import simplest
 
 T = TypeVar("T")
 _TWINS = {(SIGMOID, TANH): (1 + TANH(X * HALF)) * HALF, (TANH, SIGMOID): 2 * SIGMOID(2 * X) - 1}
-_QUICK, _PATIENT = (5, 100), (24, 5000)  # the bits and cells of a search for a range
+_QUICK, _PATIENT = (5, 100), (24, 5000)
 _SEARCHED = 64  # Larger circuits get searches only if interval arithmetic fails.
 _LOW_DEGREE = 32  # No spline is looked for if a polynomial of this degree will do.
 
@@ -56,7 +63,7 @@ def _composed(
 
 
 def _precision(f: Node, tolerance: fmpq) -> int:
-    return min(128 + 2 * bits_in(tolerance) + measure.log_size(f), PRECISION.most)
+    return 128 + 2 * bits_in(tolerance) + min(measure.log_size(f), 1024)
 
 
 def _surveyed(f: Node, region: Region, precision: int, job: Callable[[Plan], T]) -> T:
@@ -66,29 +73,6 @@ def _surveyed(f: Node, region: Region, precision: int, job: Callable[[Plan], T])
             return job(Plan(f, region, _QUICK if measure.size(f) <= _SEARCHED else None))
         except Rejected:
             return job(Plan(f, region, _PATIENT))
-
-
-def _clear_of_jump(vertex: Apply, parts: list[Interval]) -> Fact[Close] | None:
-    """A gate equal to a jump gate on its inputs, with its jump far from all of them, or none."""
-    gate = vertex.gate
-    assert isinstance(gate, TwoPiece)
-    left, right = ([u for u in parts if u.within(side)] for side in gate.sides)
-    if len(left) == len(parts) or len(right) == len(parts):
-        piece = gate.left if left else gate.right
-        return identical(polynomial(piece.numbers, X), gate(X), on_line(*parts))
-    gap = exact(right[0].lower) - exact(left[-1].upper) if left and right else ZERO
-    if len(left) + len(right) < len(parts) or not gap:
-        raise Rejected(
-            f"{vertex} jumps at {gate.knot}, and its input was not proved to stay away from there: "
-            "leave a gap in the domain, or use integer inputs"
-        )
-    lower, upper = exact(left[-1].upper) + gap / 4, exact(right[0].lower) - gap / 4
-    if lower <= gate.knot <= upper:
-        return None
-    moved = TwoPiece(
-        simplest(lower + gap / 8, upper - gap / 8), gate.left.numbers, gate.right.numbers
-    )
-    return identical(moved(X), gate(X), on_line(*parts))
 
 
 class Lowering:
@@ -104,7 +88,7 @@ class Lowering:
 
         def cleared(plan: Plan) -> Fact[Close]:
             jumps = [node for node in plan.nodes if isinstance(node, Apply) and has_jump(node)]
-            found = {node: _clear_of_jump(node, plan.received(node)) for node in jumps}
+            found = {node: clear_of_jump(node, plan.received(node)) for node in jumps}
             return _composed(
                 plan, region, {n: fact for n, fact in found.items() if fact}, precision
             )
@@ -123,11 +107,13 @@ class Lowering:
         fact = _composed(plan, region, {o.vertex: self._block(o) for o in orders}, precision)
         return chain(fact, first) if first else fact
 
-    def ideal(self, f: Node, region: Region, tolerance: fmpq) -> Fact[Close]:
-        """A circuit of our own making, whose target gates are in order and whose ranges are plain."""
+    def ideal(
+        self, f: Node, region: Region, tolerance: fmpq, effort: Effort | None = None
+    ) -> Fact[Close]:
+        """A circuit of our own making, whose target gates have the margin that they need."""
         precision = _precision(f, tolerance)
         with working(precision):
-            plan = Plan(f, region, None)
+            plan = Plan(f, region, effort)
             for node in plan.nodes:
                 if (
                     isinstance(node, Apply)
@@ -138,11 +124,13 @@ class Lowering:
             orders = plan.orders(lambda vertex: not self._keeps(vertex), tolerance)
         return _composed(plan, region, {o.vertex: self._block(o) for o in orders}, precision)
 
-    def realised(self, fact: Fact[Close], tolerance: fmpq) -> Fact[Close]:
+    def realised(
+        self, fact: Fact[Close], tolerance: fmpq, effort: Effort | None = None
+    ) -> Fact[Close]:
         """Lower the circuit of a fact, with what its error leaves of the tolerance."""
         claim = fact.claim
         left = (tolerance - claim.error) * fmpq(63, 64) if claim.error else tolerance
-        return chain(self.ideal(claim.g, claim.region, left), fact)
+        return chain(self.ideal(claim.g, claim.region, left, effort), fact)
 
     def _keeps(self, vertex: Node) -> bool:
         if not isinstance(vertex, Apply):
@@ -159,10 +147,11 @@ class Lowering:
         ):
             radius = ceiling_of_two(max(exact(u.magnitude) for u in ranges))
             inner = ZERO if gate == ABS else floor_of_two(min(exact(abs(u).lower) for u in ranges))
+            radius = max(radius, 2 * inner)
             ranges = (Interval(-radius, -inner), Interval(inner, radius))
         if (key := (gate, ranges, tolerance)) not in self._built:
             if gate is None:
-                self._built[key] = self.realised(_product(vertex, ranges), tolerance)
+                self._built[key] = self.realised(polarised(vertex, ranges), tolerance)
             else:
                 self._built[key] = self._gate(gate, ranges, tolerance)
         return self._built[key]
@@ -176,33 +165,32 @@ class Lowering:
                 return identical(polynomial(coefficients, X), gate(X), region)
             return polynomial_block(self.gate, gate, coefficients, whole, tolerance)
         if isinstance(gate, TwoPiece):
-            return self.realised(self._two_piece(gate, parts, tolerance * 7 / 8), tolerance)
+            return self._two_piece(gate, parts, tolerance)
         if twin := _TWINS.get((gate, self.gate)):  # type: ignore[arg-type]
             return identical(twin, gate(X), region)
         body = unfold(gate(X))
         if any(isinstance(inner, TwoPiece) for inner in measure.gates(body)):
             return chain(self.circuit(body, region, tolerance), identical(body, gate(X), region))
-        return self.realised(self._smooth(gate, parts, tolerance * 3 / 4), tolerance)
+        fact = self._smooth(gate, parts, tolerance * 3 / 4)
+        if self.gate and any(isinstance(g, TwoPiece) for g in measure.gates(fact.claim.g)):
+            return self.realised(chain(clamped(fact.claim.g, whole), fact), tolerance, _QUICK)
+        return self.realised(fact, tolerance)
 
     def _two_piece(
         self, gate: TwoPiece, parts: tuple[Interval, ...], tolerance: fmpq
     ) -> Fact[Close]:
-        """p + (q - p) H(x - knot). If that is continuous, x - knot divides q - p, and |x| serves."""
-        whole, u = parts[0].hull(parts[-1]), X - gate.knot
+        whole, most = parts[0].hull(parts[-1]), tolerance * 7 / 8
         if piece := gate.piece(whole):
-            return identical(polynomial(piece.numbers, X), gate(X), on_line(whole))
-        if gate == SIGNUM:
-            return switches.signum(self.gate, exact(parts[1].lower), exact(whole.upper), tolerance)
-        if gate == ABS and self.gate:
-            return switches.absolute(self.gate, exact(whole.upper), tolerance)
-        change = gate.right.poly - gate.left.poly
-        if gate.continuous:
-            change, switch = change // fmpq_poly([-gate.knot, 1]), (u + ABS(u)) * HALF
+            fact = identical(polynomial(piece.numbers, X), gate(X), on_line(whole))
+        elif gate == SIGNUM:
+            fact = switches.signum(self.gate, exact(parts[1].lower), exact(whole.upper), most)
+        elif gate == ABS and self.gate:
+            fact = switches.absolute(self.gate, exact(whole.upper), most)
+        elif gate == RELU or not gate.continuous:
+            fact = switched(gate, parts)
         else:
-            switch = (1 + SIGNUM(u)) * HALF
-        g = polynomial(gate.left.numbers, X) + polynomial(change.coeffs(), X) * switch
-        sides = [side for part in parts for half in gate.sides if (side := part.meet(half))]
-        return identical(g, gate(X), on_line(*sides))
+            return self.realised(clamped(gate(X), whole), tolerance, _QUICK)
+        return self.realised(fact, tolerance)
 
     def _smooth(self, gate: Gate, parts: tuple[Interval, ...], tolerance: fmpq) -> Fact[Close]:
         """A polynomial or a spline close to the gate, whichever will take fewer gates."""
@@ -227,7 +215,7 @@ def cost(f: Node, kink: int) -> int:
     """About how many gates the polynomials and 1-splines in f take, if |x| takes `kink`."""
     gates = [node.gate for node in order(f) if isinstance(node, Apply)]
     degrees = sum(g.degree for g in gates if isinstance(g, Polynomial | TwoPiece))
-    return degrees + (kink + 4) * sum(isinstance(gate, TwoPiece) for gate in gates)
+    return degrees + kink * sum(isinstance(gate, TwoPiece) for gate in gates)
 
 
 def _constant(gate: Gate, parts: tuple[Interval, ...], tolerance: fmpq) -> Fact[Close] | None:
@@ -243,19 +231,3 @@ def _constant(gate: Gate, parts: tuple[Interval, ...], tolerance: fmpq) -> Fact[
     slack = tolerance * 3 / 4 * (lower != upper)
     value = constant(simplest(exact(lower) - slack, exact(upper) + slack))
     return block(value, gate(X), tuple(intervals(value - gate(X), b, precision) for b in boxes))
-
-
-def _product(vertex: Node, ranges: tuple[Interval, ...]) -> Fact[Close]:
-    """Two factors as a difference of two squares, and more as a product of two halves."""
-    assert isinstance(vertex, Product)
-    f, names = pattern(vertex)
-    factors, region = (
-        list(map(variable, names)),
-        Region((Box(dict(zip(names, ranges, strict=True))),)),
-    )
-    if len(factors) > 2:
-        half = len(factors) // 2
-        return identical(product(factors[:half]) * product(factors[half:]), f, region)
-    a, b = (ceiling_of_two(exact(u.magnitude) or ONE) for u in ranges)
-    u, v = factors[0] * (1 / a), factors[1] * (1 / b)
-    return identical(((u + v) ** 2 - (u - v) ** 2) * (a * b / 4), f, region)

@@ -16,6 +16,8 @@ from symcirc.kernel.numbers import ONE, ZERO, exact, round_up
 from symcirc.kernel.survey import Region, widened
 from symcirc.search.scout import Scout
 
+Effort = tuple[int, int]  # the bits and the cells of a search for a range
+
 _MARGIN = fmpq(1, 16)  # the most by which the input of a gate may drift
 
 
@@ -47,10 +49,10 @@ def _padded(u: Interval, margin: fmpq) -> Interval:
 class Plan:
     """A survey of f on each box of a region, at the `working` precision.
 
-    `effort` gives the bits and the cells of a search for the range of each gate's input.
+    With an `effort`, the range of each gate's input is searched for.
     """
 
-    def __init__(self, f: Node, region: Region, effort: tuple[int, int] | None) -> None:
+    def __init__(self, f: Node, region: Region, effort: Effort | None) -> None:
         self.f, self.nodes = f, order(f)
         self.lattice = Lattice(self.nodes, region.integers)
         wanted = [node.args[0] for node in self.nodes if isinstance(node, Apply) and effort]

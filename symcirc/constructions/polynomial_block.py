@@ -51,7 +51,9 @@ def _step(p: list[fmpq], a: list[arb], tolerance: fmpq) -> int:
             for k in range(1, n + 1)
         ]
         e = n.bit_length() + 8
-        while (excess := sum((c * arb((1, -e * d)) for c, d in left), arb(0)) * 2 / tolerance) > 1:
+        while (
+            excess := sum((c * arb((1, -e * d)) for c, d in left), arb(0)) * 1.25 / tolerance
+        ) > 1:
             e += max(1, exponent_of(excess) // (n + 1))
     return e
 
@@ -74,9 +76,12 @@ def polynomial_block(
     gate: Gate, source: Gate, coefficients: list[fmpq], u: Interval, tolerance: fmpq
 ) -> Fact[Close]:
     """A layer of gates within the tolerance of `source`, a polynomial of degree at least 2."""
-    radius = ceiling_of_two(u.radius)
-    p = fmpq_poly(coefficients)(fmpq_poly([u.middle, radius])).coeffs()
-    n, t = len(p) - 1, (X - u.middle) * (1 / radius)
+    middle = u.middle
+    if middle.height_bits() > max(bits_in(tolerance), 16):
+        middle = to_grid(middle, magnitude(u.radius) - 4)
+    radius = ceiling_of_two(u.radius + abs(middle - u.middle))
+    p = fmpq_poly(coefficients)(fmpq_poly([middle, radius])).coeffs()
+    n, t = len(p) - 1, (X - middle) * (1 / radius)
     centre, (nodes, inverse, _) = smooth_point(gate, n), _nodes(n)
     grid = -bits_in(tolerance) - 4 - n.bit_length()
     precision = max(magnitude(c) for c in (ONE, *p) if c) - grid + 8 * n + 64

@@ -3,9 +3,12 @@
 Each function takes powers of two for its ranges, and None as the gate for 1-splines.
 """
 
+from itertools import pairwise
+
 from flint import fmpq
 
 from symcirc.constructions.ladder import ladder
+from symcirc.constructions.rewriting import identical, on_line
 from symcirc.constructions.target import bits_in, far_end, floor_of_two, limits
 from symcirc.kernel import measure
 from symcirc.kernel.facts import Fact
@@ -14,23 +17,13 @@ from symcirc.kernel.graph import Node, X
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.numbers import HALF, ZERO, magnitude
 from symcirc.kernel.rules.enclose import cover, intervals
-from symcirc.kernel.rules.simulation import Close, block, chain, compose, same
-from symcirc.kernel.survey import Region
+from symcirc.kernel.rules.simulation import Close, block, chain, compose
 from symcirc.search.cell import simplest
-
-
-def on_line(*parts: Interval) -> Region:
-    return Region(tuple(Box({"x": part}) for part in parts))
-
-
-def identical(g: Node, f: Node, region: Region) -> Fact[Close]:
-    """Two ways to write one function."""
-    return same(g, f, region, 128)
 
 
 def _saturated(gate: Gate, inner: fmpq, tolerance: fmpq) -> Node | None:
     """signum x for |x| >= inner as one steep gate, if the gate has two limits."""
-    if not gate.total or (found := limits(gate, tolerance / 2)) is None:
+    if (found := limits(gate, tolerance / 2)) is None:
         return None
     far, low, high = found
     slack = tolerance * abs(high - low) / 4
@@ -52,7 +45,7 @@ def absolute(gate: Gate, radius: fmpq, tolerance: fmpq) -> Fact[Close]:
     # Written as |x| plus a product, the error has a small factor on every cell.
     whole, excess = Interval(-radius, radius), X * (sign - SIGNUM(X))
     ends = [-radius, -inner, ZERO, inner, radius]
-    cells = [Interval(a, b, False, b == 0) for a, b in zip(ends, ends[1:], strict=False)]
+    cells = [Interval(a, b, False, b == 0) for a, b in pairwise(ends)]
     precision = bits_in(tolerance / radius) + 64
     parts = tuple(intervals(excess, Box({"x": cell}), precision) for cell in cells)
     near = block(ABS(X) + excess, ABS(X), (cover(Box({"x": whole}), "x", parts),))

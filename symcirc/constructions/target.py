@@ -10,9 +10,9 @@ from symcirc.formats.values import FunctionLike
 from symcirc.kernel import measure
 from symcirc.kernel.errors import InputError, Rejected
 from symcirc.kernel.evaluate import unfold
-from symcirc.kernel.gates import Gate, Polynomial, Power, TwoPiece
+from symcirc.kernel.gates import Formula, Gate, Polynomial, Power, TwoPiece
 from symcirc.kernel.graph import X, constant
-from symcirc.kernel.interval import Box, Interval
+from symcirc.kernel.interval import LINE, Box, Interval
 from symcirc.kernel.numbers import (
     INF,
     ONE,
@@ -105,20 +105,17 @@ def smooth_point(gate: Gate, degree: int) -> fmpq:
 
 
 def limits(gate: Gate, tolerance: fmpq) -> tuple[fmpq, fmpq, fmpq] | None:
-    """For a gate with two different limits: Y, and its values below -Y and above Y.
+    """For a built-in gate with two limits: Y, and its values below -Y and above Y.
 
     Beyond Y the gate moves by less than `tolerance` times the distance between the two.
     """
     bits = bits_in(tolerance)
     with working(bits + 64):
+        if isinstance(gate, Formula) or not gate.total or not gate.enclose(LINE).is_bounded:
+            return None
         for exponent in range(bits + 64):
             far = power_of_two(exponent)
-            try:
-                low, high = gate.enclose(Interval(-INF, -far)), gate.enclose(Interval(far, INF))
-            except Rejected:
-                continue
-            if not (low.is_bounded and high.is_bounded):
-                return None
+            low, high = gate.enclose(Interval(-INF, -far)), gate.enclose(Interval(far, INF))
             if 2 * max(low.radius, high.radius) < tolerance * abs(high.middle - low.middle):
                 return far, low.middle, high.middle
     return None

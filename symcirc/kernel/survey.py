@@ -47,13 +47,13 @@ class Region(Worded, frozen=True):
                 return True
         return any(map(box.within, self.boxes))
 
-    def afford(self, nodes: list[Node], *premises: Fact[Enclosure]) -> None:
-        """Check that there is a box to survey, and that the survey is not too long."""
+    def afford(self, nodes: list[Node], known: int = 0, gates: int = 0) -> None:
+        """Check that there is a box to survey, and that so many premises are not too many."""
         require(len(self.boxes) > 0, "a region has no box")
         edges = sum(
             len(node.args) + (node.gate.cost if type(node) is Apply else 1) for node in nodes
         )
-        SURVEYED.check(len(self.boxes) * (edges + len(premises)))
+        SURVEYED.check(len(self.boxes) * (edges + known + gates * len(nodes)))
 
 
 def widened(u: Interval, margin: fmpq) -> Interval:

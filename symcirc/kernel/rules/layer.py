@@ -81,7 +81,6 @@ class _Layer:
         total = arb_poly([arb(self.offset + self.slope * middle), arb(self.slope * radius)])
         tail = arb(0)
         for weight, gate, a, b in self.gates:
-            require(a != 0, "a gate does not depend on x")
             poly, rest = self._model(gate, a * middle + b, a * radius)
             total, tail = total + poly * weight, tail + rest * abs(weight)
         found = polynomial_range([finite(c) for c in total.coeffs()], 8)

@@ -1,9 +1,8 @@
 """One circuit close to another: blocks, and their composition (DasGupta and Schnitger, 2.1)."""
 
 from contextlib import suppress
-from math import prod
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from symcirc.kernel import measure
 from symcirc.kernel.claims import Claim, Enclosure, Measure, Phrase, Subject
@@ -26,11 +25,11 @@ from symcirc.kernel.graph import (
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.lattice import Lattice
 from symcirc.kernel.limits import Limit
-from symcirc.kernel.numbers import ZERO, round_up, working
+from symcirc.kernel.numbers import ZERO, ends, round_up, working
 from symcirc.kernel.numbers import exact as bounded
 from symcirc.kernel.ring import Ring
 from symcirc.kernel.rules.stability import LipschitzBound
-from symcirc.kernel.survey import Region, Survey, widened
+from symcirc.kernel.survey import SURVEYED, Region, Survey, widened
 
 INLINED = Limit("edges in a circuit assembled from blocks", 5_000_000)
 
@@ -160,14 +159,18 @@ class _Drift:
         ]
 
     def add(self, node: Node, block: Close | None) -> None:
-        errors, error = [self.errors[arg] for arg in node.args], ZERO
+        errors, drift = [arb(self.errors[arg]) for arg in node.args], arb(0)
         if isinstance(node, Sum):
-            error = sum((abs(w) * e for w, e in zip(node.weights, errors, strict=True)), ZERO)
-        elif isinstance(node, Apply) and errors[0]:
-            error = errors[0] * max(self.survey.slope(node.gate, u) for (u,) in self.received(node))
-        elif any(errors):
-            sizes = [bounded(self.ranges[arg].magnitude) for arg in node.args]
-            error = prod(m + e for m, e in zip(sizes, errors, strict=True)) - prod(sizes) + ZERO
+            drift = sum((abs(w) * e for w, e in zip(node.weights, errors, strict=True)), drift)
+        elif isinstance(node, Apply):
+            parts = self.received(node) if self.errors[node.args[0]] else []
+            drift = errors[0] * max((self.survey.slope(node.gate, u) for (u,) in parts), default=0)
+        else:
+            size = arb(1)  # of the product so far
+            for arg, e in zip(node.args, errors, strict=True):
+                m = bounded(self.ranges[arg].magnitude)
+                drift, size = drift * (m + e) + size * e, size * m
+        error = bounded(ends(drift)[1])
         if block is not None:
             names = pattern(node)[1]
             boxes = (Box(dict(zip(names, sides, strict=True))) for sides in self.received(node))
@@ -215,7 +218,8 @@ def compose(
         wanted, names = pattern(vertex)
         require(claim.f is wanted and claim.g.inputs <= set(names), "a block is for another gate")
     nodes = order(f)
-    region.afford(nodes, *known, *gates)
+    region.afford(nodes, len(known), len(gates))
+    SURVEYED.check(len(region.boxes) * sum(len(c.region.boxes) for c in chosen.values()))
     inline, lattice = _Inline(chosen), Lattice(nodes, region.integers)
     g = inline.run(nodes, {})[f]
     kept = [node for node in nodes if isinstance(node, Apply) and node not in chosen]

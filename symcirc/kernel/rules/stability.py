@@ -50,7 +50,7 @@ def bound(
     range, and its derivative on the wider one, are enclosed by interval arithmetic, or by those of
     `gates` that cover them. The largest numerator or denominator is a lower bound.
     """
-    region.afford(order(f), *known, *gates)
+    region.afford(order(f), len(known), len(gates))
     require(all(f.inputs <= set(box) for box in region.boxes), "a box lacks an input")
     with working(precision):
         steady = max(Survey(box, known, gates).steady_throughout(f) for box in region.boxes)
