@@ -86,9 +86,7 @@ def _formula(f: Node) -> Piece:
         return Piece("inline", _decimals(short(Interval.point(f.rational), 10)))
     if described:
         return Piece("words", summary(f)[1:-1].join("[]"))
-    text = _LONG_NUMBER.sub(
-        lambda m: rf"{{{m[0][:6]}\text{{[{len(m[0]) - 6} more digits]}}}}", text
-    )
+    text = _LONG_NUMBER.sub(lambda m: rf"{{{m[0][:6]}\text{{[{len(m[0]) - 6} digits]}}}}", text)
     return Piece("inline", re.sub(r"(\\mathit\{\w+)\}_\{\\mathit\{(\w+)\}\}", r"\1\\_\2}", text))
 
 

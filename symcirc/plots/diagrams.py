@@ -123,11 +123,12 @@ def tree(t: Any, *, ax: Axes | None = None) -> Figure:
             low, high = built.pop(), built.pop()
             built.append(_Branch(f"x{test}", low.leaves + high.leaves, (low, high)))
     levels = WIDEST if built[0].leaves <= WIDEST else 3
-    ax, columns = axes(ax, height=3), count()
+    ax, columns, depths = axes(ax, height=3), count(), list[int]()
 
     def place(branch: _Branch, level: int) -> Place:
         if not branch.below or level == levels:
             at = float(next(columns)), -level
+            depths.append(-level)
             _box(ax, at, f"{branch.leaves}\nleaves" if branch.below else branch.label, "#f3f3f3")
             return at
         ends = [place(child, level + 1) for child in branch.below]
@@ -138,6 +139,6 @@ def tree(t: Any, *, ax: Axes | None = None) -> Figure:
         return at
 
     place(built[0], 0)
-    ax.margins(0.08, 0.12)
+    ax.set(xlim=(-0.6, next(columns) - 0.4), ylim=(min(depths) - 0.4, 0.4))
     ax.set_axis_off()
     return ax.figure

@@ -66,6 +66,12 @@ def test_a_spectrum_and_a_tree():
     assert sum(int(t.split()[0]) if "leaves" in t else "x" not in t for t in shown) == 1000
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("tree", [3, (0, (1, -1, 1), (2, -1, 1))])
+def test_a_tree_fits_its_figure(tree):
+    assert "<svg" in sc.plots.svg(sc.plots.tree(tree))
+
+
 def test_the_same_picture_has_the_same_bytes():
     assert sc.plots.svg(sc.plots.circuit("sin(x)")) == sc.plots.svg(sc.plots.circuit("sin(x)"))
 
