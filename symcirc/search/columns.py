@@ -109,7 +109,7 @@ def unit_of(source: Unit | Integers) -> Unit:
 
 def improve_by_sampling(master: Master, sampler: pricing.Sampler, rounds: int, most: int) -> None:
     """Add columns until a sample of `most` orderings has no better one, or the rounds are spent."""
-    sample, count = min(most, 8192 >> master.f.d), max(len(master.sizes) // 2, 16)
+    sample, count = min(most, 8192 >> master.f.d), max(len(master.sizes) // 2, 32)
     for _ in range(rounds):
         sampler.restock(master.prices, sample)
         used = 0
@@ -133,6 +133,19 @@ def improve_by_two_weights(master: Master) -> None:
         better = best[gains[best] > master.floor].tolist()
         if not better or not master.offer_units([units[i] for i in better]):
             return
+
+
+def improve_by_mutation(master: Master) -> None:
+    """For a symmetric f, breed better units from the best ones known, until none turns up."""
+    random, d, idle = np.random.default_rng(0), master.f.d, 0
+    parents = np.array(list(master.sources.values()))[:, :d]
+    while idle < 8:
+        brood = np.r_[parents, pricing.mutations(parents, random, 768)]
+        gains, units = pricing.best_biases(brood, master.prices)
+        best = np.unique(-gains.round(9), return_index=True)[1][:128]
+        better = units[best[gains[best] > master.floor]][: 2 * d].tolist()
+        parents = brood[best]
+        idle = 0 if better and master.offer_units(list(map(tuple, better))) else idle + 1
 
 
 def by_enumeration(
@@ -182,7 +195,9 @@ def by_cases(f: CubeFunction, activation: Activation, branchings: int) -> Fact[M
         vertex = master.program.vertex()
         below, better = pricing.cases_below(*master.dual(vertex), branchings)
         units = [unit for table in better if (unit := separate(table)) is not None]
-        if not units:
+        branchings -= len(below.arguments["tree"]) // 2
+        if not units or branchings <= 0:
             return variation.between(variation.dual(f, activation, below), master.upper(vertex))
         master.offer_units(units)
         improve_by_two_weights(master)
+        improve_by_mutation(master)

@@ -111,6 +111,31 @@ def cases_below(h: CubeFunction, bound: fmpq, branchings: int) -> tuple[Fact[Mea
     return correlation.cases(h, tuple(found.tree)), better
 
 
+def best_biases(weights: Integers, h: Floats) -> tuple[Floats, Integers]:
+    """For each row of small integer weights, the largest ``|h.g|`` over biases, and that unit."""
+    heights = np.maximum(-weights, 0).sum(axis=1, keepdims=True)
+    lowest = heights.copy()
+    for column in weights.T:
+        heights = np.hstack([heights, heights + column[:, None]])
+    width = int(heights.max()) + 2
+    heights += width * np.arange(len(weights))[:, None] + 1
+    mass = np.bincount(heights.ravel(), np.tile(h, len(weights)), width * len(weights))
+    gains = abs(h.sum() - 2 * np.cumsum(mass.reshape(-1, width), axis=1))
+    return gains.max(axis=1), np.c_[weights, lowest[:, 0] - gains.argmax(axis=1)]
+
+
+def mutations(weights: Integers, random: np.random.Generator, count: int) -> Integers:
+    """Rows of sorted weights, each rescaled and then moved by 1 on two runs of variables."""
+    d = weights.shape[1]
+    rows = np.sort(weights[random.integers(len(weights), size=count)])
+    rows = np.rint(rows * random.choice([2 / 3, 1, 1, 1, 3 / 2, 2], (count, 1))).astype(int)
+    for _ in range(2):
+        first, length = random.integers(d, size=(count, 1)), random.geometric(0.4, (count, 1))
+        run = (first <= np.arange(d)) & (np.arange(d) < first + length)
+        rows += run * random.integers(-1, 2, (count, 1))
+    return np.sort(rows.clip(-64, 64))
+
+
 @lru_cache(1)
 def two_weight_units(d: int) -> tuple[list[Unit], Floats]:
     """Units whose weights take one positive and one negative value, with their means by level."""

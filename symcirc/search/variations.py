@@ -23,7 +23,6 @@ from symcirc.search.separate import separate
 from symcirc.search.simplex import Floats
 
 _AFFORDABLE = 1 << 33  # additions in a pass over the half-spaces: a few seconds
-_BRANCHINGS = 2000
 _SUBCUBE_REACH = fmpq(9, 2)  # A small subcube seldom shows a larger ratio of variation to peak.
 _TWO_WEIGHTS = 64  # the most variables for which units with two weights are searched
 
@@ -40,6 +39,11 @@ def _lower(fact: Fact[Measure]) -> fmpq:
 
 def _upper(fact: Fact[Measure]) -> fmpq:
     return end(fact.claim.upper)
+
+
+def _branchings(d: int) -> int:
+    """The budget of a proof by cases."""
+    return 8000 if d <= 10 else 600
 
 
 def _floats(f: CubeFunction) -> Floats:
@@ -70,9 +74,12 @@ class Search:
             nothing = variation.represented(f, activation, (fmpq(0),), ((0,),))
             return variation.between(variation.dual(f, activation, one), nothing)
         if ENUMERATED.most - 2 < f.d <= CASE_VARIABLES.most and f.by_levels() is not None:
-            fact = columns.by_cases(f, activation, _BRANCHINGS)
-            if _lower(fact) == _upper(fact) or not self._enumerable(f):
+            fact = columns.by_cases(f, activation, _branchings(f.d))
+            if _lower(fact) == _upper(fact):
                 return fact
+            if not self._enumerable(f):
+                other = self._on_subcube(f, _rough_subcube(f), activation)
+                return variation.between(max(fact, other, key=_lower), fact)
         if self._enumerable(f):
             return columns.by_enumeration(f, activation, self.executor)
         fact = self._bounds(f)
@@ -112,7 +119,7 @@ class Search:
         if h.d > CASE_VARIABLES.most or h.by_levels() is None:
             return correlation.attained(spectral_bound(h), best.arguments["unit"])
         while True:
-            above, better = pricing.cases_below(h, _lower(best), _BRANCHINGS)
+            above, better = pricing.cases_below(h, _lower(best), _branchings(h.d))
             units = [unit for table in better if (unit := separate(table)) is not None]
             if not units:
                 return correlation.attained(above, best.arguments["unit"])
@@ -167,8 +174,8 @@ def _rough_subcube(f: CubeFunction) -> tuple[int | None, ...]:
     """A subcube that is quickly solved, and on which f changes much."""
     if (levels := f.by_levels()) is not None:
         changes = abs(np.diff(_floats(levels)))
-        ones = int(np.argmax(np.correlate(changes, np.bartlett(12)[1:-1])))
-        return (*(None,) * 10, *(1,) * ones, *(0,) * (f.d - 10 - ones))
+        ones = int(np.argmax(np.correlate(changes, np.bartlett(10)[1:-1])))
+        return (*(None,) * 8, *(1,) * ones, *(0,) * (f.d - 8 - ones))
     fixed: list[int | None] = [None] * f.d
     free = list(range(f.d))
     while len(free) > 6:
@@ -194,13 +201,8 @@ def _good_unit(h: CubeFunction) -> Unit:
     TABULATED.check(h.d)
     values, random = _floats(h), np.random.default_rng(0)
 
-    def with_best_bias(weights: list[int]) -> tuple[float, Unit]:
-        heights = halfspace.activations((*weights, 0), h.d).astype(int)
-        below = np.cumsum(np.r_[0, np.bincount(heights - (least := int(heights.min())), values)])
-        gains = abs(below[-1] - 2 * below)
-        return float(gains.max()), (*weights, -least - int(gains.argmax()))
-
     slopes = np.array([np.diff(values.reshape(-1, 2, 1 << i), axis=1).sum() for i in range(h.d)])
     starts = [np.rint(slopes * 64 / (abs(slopes).max() or 1)).astype(int)]
     starts += list(random.choice([-1, 1], (max(min(64, 1 << 22 >> h.d), 2), h.d)))
-    return max(with_best_bias(weights.tolist()) for weights in starts)[1]
+    tried = (pricing.best_biases(weights[None], values) for weights in starts)
+    return tuple(max(tried, key=lambda pair: float(pair[0][0]))[1][0].tolist())

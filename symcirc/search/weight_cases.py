@@ -112,7 +112,7 @@ def split_cases(h: CubeFunction, bound: int, branchings: int, *, wanted: int) ->
 
 
 def _branch(table: Integers, d: int) -> int:
-    """Of the crossings with fewest variables, the one most contradicted both ways."""
+    """Of the crossings with few variables, the one most contradicted both ways."""
     found = crossings(table > 0)
     if not len(found := found[found > 0]):
         return 0
@@ -123,6 +123,6 @@ def _branch(table: Integers, d: int) -> int:
 
     def contradictions(direction: int) -> int:
         changed = table[values[codes + direction] == -table]
-        return int(len(changed) - abs(changed.sum()))
+        return int((changed > 0).sum() * (changed < 0).sum())
 
-    return int(max(found[support == support.min()], key=contradictions))
+    return int(max(found[support <= support.min() + 1], key=contradictions))

@@ -228,3 +228,11 @@ def test_a_finite_set_of_functions():
 def test_bad_input_is_named(call, message):
     with pytest.raises(sc.InputError, match=message):
         call()
+
+
+def test_a_symmetric_function_that_needs_more_than_two_weights():
+    f = sc.BooleanFunction.from_levels([3, -7, 2, 9, -4, -4, 6, -9, 1, 5])
+    v = f.variation()
+    assert v.exact
+    assert v.upper < columns.by_two_weights(f.cube, fmpq(1)).claim.upper.rational
+    replayed(v)
