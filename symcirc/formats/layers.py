@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 import re
 import zipfile
 import zlib
@@ -10,7 +11,7 @@ from typing import Any, Literal
 
 from flint import fmpq
 
-from symcirc.formats import values
+from symcirc.formats import tables, values
 from symcirc.kernel.errors import InputError, LimitError
 from symcirc.kernel.files import PathLike, read_bytes
 from symcirc.kernel.gates import Gate
@@ -59,14 +60,30 @@ def _listed(items: Any, what: str) -> list[Any]:
 
 def _numbers(items: Any, what: str) -> list[fmpq]:
     listed = _listed(items, what)
-    try:
+    with tables.naming(what):
         return list(map(values.number, listed))
-    except InputError as error:
-        raise type(error)(f"{what}: {error}") from None
+
+
+def _in_file(path: PathLike) -> list[list[fmpq]]:
+    with tables.naming(path):
+        _, rows = tables._rows(tables.text(path))
+        numbers = tables._Numbers(rows)
+        tables._same_width(rows)
+        return [[fmpq(numbers[cell]) for cell in row.cells] for row in rows]
+
+
+def _biases(given: Any, count: int) -> list[fmpq]:
+    if isinstance(given, str | os.PathLike):
+        rows = _in_file(given)
+        if len(rows) > 1 and len(rows[0]) > 1:
+            raise InputError(f"{given}: the biases must be one row or one column")
+        return [number for row in rows for number in row]
+    return [ZERO] * count if given is None else _numbers(given, "the biases")
 
 
 def _matrix(weights: Any, orientation: Orientation) -> list[list[fmpq]]:
     """A row for each neuron."""
+    weights = _in_file(weights) if isinstance(weights, str | os.PathLike) else weights
     rows = [
         _numbers(row, f"row {k} of the weights")
         for k, row in enumerate(_listed(weights, "the weights"), 1)
@@ -96,11 +113,11 @@ def network(
         raise InputError("a network needs at least one layer")
     hint = f"; with orientation={orientation!r} each neuron has one of the matrix's {orientation}"
     for number, layer in enumerate(layers, 1):
-        try:
+        with tables.naming(f"layer {number}"):
             if not isinstance(layer, tuple | list) or len(layer) not in (2, 3):
                 raise InputError("a layer is (weights, biases) or (weights, biases, gate)")
             rows = _matrix(layer[0], orientation)
-            biases = [ZERO] * len(rows) if layer[1] is None else _numbers(layer[1], "the biases")
+            biases = _biases(layer[1], len(rows))
             if number == 1:
                 names = input_names(len(rows[0]), inputs)
                 signals = list(map(variable, names))
@@ -117,8 +134,6 @@ def network(
                 for row, bias in zip(rows, biases, strict=True)
             )
             signals = [own(u) if own else u for u in sums]
-        except InputError as error:
-            raise type(error)(f"layer {number}: {error}") from None
     return choose(signals, output), names
 
 

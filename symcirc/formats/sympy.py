@@ -197,6 +197,9 @@ class _Export(Algebra[Any]):
             return left + (right - left) * step
         if isinstance(gate, Polynomial):
             return self._polynomial(gate, value)
+        if isinstance(gate, gates.Algebraic):
+            index, *coefficients = map(_rational, gate.numbers)
+            return sympy.CRootOf(sympy.Poly(coefficients[::-1], sympy.Dummy("x")), index)
         if gate.sympy:
             famous = node.args[0].rational == 1  # atan 1 is π/4, and exp 1 is E
             return getattr(sympy, gate.sympy)(value, evaluate=famous)

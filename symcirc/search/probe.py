@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from symcirc.kernel.claims import Value
+from symcirc.kernel.claims import Enclosure, Value
 from symcirc.kernel.errors import LimitError, Rejected, Undefined
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.graph import Node, constant
@@ -38,6 +38,13 @@ class Probe:
         self.precision = goal.bits + 64  # the most that a point has needed
         self.undefined: Stall | None = None
 
+    def axes(self, box: Box) -> list[str]:
+        """The sides along which the function can vary."""
+        return [name for name, side in box.items() if name in self.f.inputs and not side.is_point]
+
+    def fits(self, fact: Fact[Enclosure] | None) -> bool:
+        return fact is not None and fact.claim.values.within(self.goal.band())
+
     def look_within(self, box: Box, where: Mapping[str, fmpq]) -> None:
         """Look at the point with these coordinates on a scale from -1 to 1, and 0 for the rest."""
         bits = 2 * self.goal.bits + 16
@@ -69,7 +76,7 @@ class Probe:
         if not values.is_bounded:
             return False
         scale = max(self.goal.attained, abs(values).lower)
-        if self.goal.slack() is None:
+        if self.goal.fixed:
             band = self.goal.band()
             ends = (Interval.point(end) for end, _ in band.ends if isinstance(end, fmpq))
             scale = min((abs(values - end).lower for end in ends), default=INF)
@@ -104,8 +111,8 @@ class Probe:
 
     @property
     def trouble(self) -> str:
-        if self.is_flat() and self.goal.slack() is not None:
+        if self.is_flat() and not self.goal.fixed:
             return "the function cannot be told from zero"
-        if self.goal.slack() is None and (self.touches() or self.room() < power_of_two(-40)):
+        if self.goal.fixed and (self.touches() or self.room() < power_of_two(-40)):
             return "the bound is touched, or nearly"
         return "the enclosures do not close in, as at a pole or where jumps meet"

@@ -1,7 +1,6 @@
 """The tree of halvings that a sweep grows, and the facts that it becomes."""
 
 from collections.abc import Iterator
-from concurrent.futures import Executor
 from functools import reduce
 from typing import Any
 
@@ -9,12 +8,13 @@ import numpy as np
 
 from symcirc.kernel.claims import Enclosure
 from symcirc.kernel.facts import Fact
-from symcirc.kernel.interval import Interval
+from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.models.arithmetic import Array
 from symcirc.kernel.numbers import exact, magnitude, power_of_two
 from symcirc.kernel.rules import boxes
 from symcirc.kernel.rules.boxes import FIRST_AXIS, FIRST_ORDER, PART
-from symcirc.search.batches import SHARE, Recipe
+from symcirc.search.batches import SHARE, Recipe, spread
+from symcirc.search.budget import Budget
 
 _NODE = np.dtype([("child", "i4"), ("axis", "i2"), ("order", "i1"), ("bounds", "f8", 2)])
 
@@ -62,7 +62,7 @@ class SplitTree:
             best[cells] = np.where((best[cells] <= below).all(1)[:, None], best[cells], below)
         return best[0]  # type: ignore[no-any-return]
 
-    def fact(self, parts: Parts, band: Interval, executor: Executor | None) -> Fact[Enclosure]:
+    def fact(self, parts: Parts, band: Interval, budget: Budget) -> Fact[Enclosure]:
         """The enclosure that the tree gives, with no more of the tree than that takes."""
         tops = self._tightest(parts)
         spans = [part.claim.values for part in parts.values()]
@@ -74,16 +74,13 @@ class SplitTree:
         parts = {cell: part for cell, part in parts.items() if (nodes["bounds"][cell] > tops).any()}
         shares = list(self._shares(inner))
         steps = [self._arguments(cell, box, inner, parts, values) for cell, box in shares]
-        if executor:
-            facts = [job.result() for job in [executor.submit(_split, step) for step in steps]]
-        else:
-            facts = list(map(_split, steps))
+        facts = spread(boxes.split, steps, budget)
         for (cell, _), fact in zip(shares, facts, strict=True):
             parts[cell], inner[cell] = fact, False
-        return _split(self._arguments(0, self.recipe.frame, inner, parts, values))
+        return boxes.split(*self._arguments(0, self.recipe.frame, inner, parts, values))
 
-    def _shares(self, inner: Array) -> Iterator[tuple[int, Any]]:
-        """Subtrees that are each a fair job for a worker, and their boxes. Small trees have none."""
+    def _shares(self, inner: Array) -> Iterator[tuple[int, Box]]:
+        """The subtrees, if any, that are each a fair job for a worker, and their boxes."""
         nodes, frame, names = self._nodes[: self.size], self.recipe.frame, self.recipe.form.names
         orders = np.flatnonzero(np.bincount(nodes["order"]))
         costs = np.zeros(10, np.int64)
@@ -105,7 +102,7 @@ class SplitTree:
                 yield int(cells[k]), boxes.cell(frame, names, centres[:, k], radii[:, k], frame)
 
     def _arguments(
-        self, root: int, box: Any, inner: Array, parts: Parts, values: Interval
+        self, root: int, box: Box, inner: Array, parts: Parts, values: Interval
     ) -> tuple[Any, ...]:
         cells = np.concatenate(list(self._levels(root, inner)))
         nodes, given = self._nodes[cells], np.isin(cells, list(parts))
@@ -114,10 +111,6 @@ class SplitTree:
         f, frame, expansion, precision = self.recipe
         own = tuple(parts[cell] for cell in cells[given].tolist())
         return f, box, "".join(map(chr, symbols.tolist())), values, own, frame, expansion, precision
-
-
-def _split(arguments: tuple[Any, ...]) -> Fact[Enclosure]:
-    return boxes.split(*arguments)
 
 
 def _short(values: Interval, band: Interval) -> Interval:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, fields
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from symcirc.kernel.claims import Enclosure
 from symcirc.kernel.facts import Fact
-from symcirc.kernel.interval import LINE, Box, Interval
-from symcirc.kernel.models.arithmetic import FLOATS, HUGE, Array, rational
+from symcirc.kernel.interval import Box, Interval
+from symcirc.kernel.models.arithmetic import FLOATS, Array, rational
 from symcirc.kernel.models.polynomials import monomials
 from symcirc.kernel.rules import boxes
 from symcirc.search.batches import SHARE, Findings, Recipe, examine
@@ -18,6 +19,8 @@ from symcirc.search.split_tree import Parts, SplitTree
 
 OPERATIONS = 1 << 20  # So many operations on floats count as one cell of the budget.
 _ROUND = 1 << 21  # A round is filled up to so many operations, since fewer cost as much.
+_HARD = 4096  # the most cells that one sweep leaves to slower methods
+_NO_AIM = np.full(2, np.inf)
 
 Attempt = Callable[[Box], Fact[Enclosure] | None]
 
@@ -44,6 +47,15 @@ class Cells:
         return Cells(*(np.concatenate(pair, axis=-1) for pair in pairs))
 
 
+def _largest(keys: Array, count: int = 16) -> Array:
+    """The places of the largest keys. Among equals the first win, on any machine."""
+    if count >= len(keys):
+        return np.arange(len(keys))
+    keys = np.nan_to_num(keys, nan=-np.inf)
+    cutoff = np.partition(keys, -count)[-count]
+    return np.concatenate([np.flatnonzero(keys > cutoff), np.flatnonzero(keys == cutoff)])[:count]
+
+
 class Sweep:
     """Cells that floats cannot settle are offered to `attempt`, or left in `hard` for later."""
 
@@ -66,15 +78,15 @@ class Sweep:
     # Points
 
     def _at(self, points: Array) -> Array:
-        """Upper bounds on -g and g at points, so that the rows swapped and negated are lower ones."""
-        return examine(self.recipe, 1, points, np.zeros_like(points), np.full(2, np.inf)).bounds
+        """Upper bounds on -g and on g at points."""
+        return examine(self.recipe, 1, points, np.zeros_like(points), _NO_AIM).bounds
 
     def _show(self, point: Array) -> None:
         self.probe.look_within(
             self.recipe.frame, dict(zip(self.form.names, map(rational, point), strict=True))
         )
 
-    def _look(self, points: Array, bounds: Array, sides: Array) -> None:
+    def _look(self, points: Array, bounds: Array, sides: ArrayLike) -> None:
         for side in np.flatnonzero(sides):
             reached = -bounds[1 - side]
             if reached[best := reached.argmax()] > self.seen[side]:
@@ -111,7 +123,7 @@ class Sweep:
     def _aim(self) -> Array:
         """A little inside the band, so that rounding it to floats cannot matter."""
         aim = self.form.aim(self.goal.band())
-        return aim - abs(aim) * 2.0**-50  # type: ignore[no-any-return]
+        return aim - abs(aim) * 2.0**-50
 
     def _excess(self, cells: Cells) -> Array:
         return (cells.bounds - self._aim()[:, None]).max(0)  # type: ignore[no-any-return]
@@ -119,7 +131,7 @@ class Sweep:
     def _examine(self, numbers: Array, centres: Array, radii: Array) -> tuple[Cells, Findings]:
         """The bounds get room for another machine's matrix products, which round differently."""
         aim = self._aim() - self.noise
-        found = examine(self.recipe, self.order, centres, radii, aim, self.budget.executor)
+        found = examine(self.recipe, self.order, centres, radii, aim, self.budget)
         bounds = found.bounds + (self.noise / 2 + abs(found.bounds) * 2.0**-46)
         self.tree.note(numbers, self.order, bounds)
         return Cells(
@@ -128,12 +140,10 @@ class Sweep:
 
     def _look_around(self, cells: Cells, found: Findings) -> None:
         """Try the peaks and centres of the cells that promise most."""
-        aim = self._aim()[:, None]
+        over = cells.bounds > (aim := self._aim()[:, None])
         with np.errstate(all="ignore"):
-            over = cells.bounds > aim
             promise = np.where(over, np.array([[-1], [1]]) * found.middle - aim, -np.inf).max(0)
-            ranks = [np.argsort(-key, kind="stable")[:16] for key in (promise, self._excess(cells))]
-        best = np.concatenate(ranks)
+        best = np.concatenate([_largest(promise), _largest(self._excess(cells))])
         centres = cells.centres[:, best]
         points = np.hstack([centres + cells.radii[:, best] * found.peak[:, best], centres])
         bounds = self._at(points)
@@ -165,19 +175,16 @@ class Sweep:
     def _choose_order(self, cells: Cells) -> None:
         """Move to a neighbouring order if a sample says that it would finish with less work."""
         sample, aim = cells[np.arange(0, len(cells), len(cells) // 64)], self._aim()
-        orders = [k for k in range(self.order - 1, self.order + 2) if 2 <= k <= 9]
-        orders = [k for k in orders if monomials(self.n, k) * self.form.program.rows <= 1 << 17]
-        costs = {}
-        for order in (k for k in orders if monomials(self.n, k) <= 500):
-            found = examine(self.recipe, order, sample.centres, sample.radii, np.full(2, np.inf))
-            with np.errstate(all="ignore"):
-                room = np.minimum(aim[0] + found.middle, aim[1] - found.middle)
-                ratio = np.clip(np.nan_to_num(2 * found.error / abs(room), nan=1), 1, 1e30)
-                costs[order] = np.log(ratio).mean() * self.n / (order + 1)
-                costs[order] += np.log(self.recipe.cost(order))
-            if found.error.min() > 0 and order > self.order and not found.error.mean() < last:
-                del costs[order]
-            last = found.error.mean() * 0.7
+        costs, rows = {}, self.form.program.rows
+        for order in range(max(2, self.order - 1), min(9, self.order + 1) + 1):
+            if monomials(self.n, order) <= min(500, (1 << 17) // rows):
+                found = examine(self.recipe, order, sample.centres, sample.radii, _NO_AIM)
+                with np.errstate(all="ignore"):
+                    room = abs(np.minimum(aim[0] + found.middle, aim[1] - found.middle))
+                    ratio = np.clip(np.nan_to_num(2 * found.error / room, nan=1), 1, 1e30)
+                # The error shrinks as the power order + 1 of the width.
+                needed = np.log(ratio).mean() * self.n / (order + 1)
+                costs[order] = needed + np.log(self.recipe.cost(order))
         self.order = min(costs, key=costs.__getitem__, default=self.order)
 
     def _offer(self, cells: Cells, attempt: Attempt) -> Cells:
@@ -195,55 +202,52 @@ class Sweep:
 
     def _set_aside(self, cells: Cells) -> Cells:
         """Leave to `hard` the cells that are too narrow for floats, or lost in their noise."""
-        goal, aim = self.goal, self._aim()[:, None]
-        seen = LINE if goal.least is None or goal.most is None else None
-        reached = self.form.aim(
-            seen or Interval(min(goal.least, goal.most), max(goal.least, goal.most))
-        )
-        floor = np.minimum(reached, HUGE)[:, None] + 4 * self._blur() + abs(aim) * 2.0**-44
-        faint = ((cells.bounds <= aim) | (cells.bounds <= floor)).all(0) & (seen is None)
-        hard = (faint & ~np.bool_(self.probe.is_flat())) | (cells.radii.min(0) <= boxes.FINEST * 16)
-        if hard.sum() > 4096:
+        hard, least, most = cells.radii.min(0) <= 16 * boxes.FINEST, self.goal.least, self.goal.most
+        if least is not None and most is not None and not self.probe.is_flat():
+            reached, aim = self.form.aim(Interval(min(least, most), max(least, most))), self._aim()
+            floor = np.maximum(aim, reached + 4 * self._blur() + abs(reached) * 2.0**-44)
+            hard |= (cells.bounds <= floor[:, None]).all(0)
+        if len(self.hard) + hard.sum() > _HARD:
             raise Stuck(self.probe.trouble, self.box(cells, int(hard.argmax())))
-        self.hard += [
-            (int(cells.numbers[k]), self.box(cells, k)) for k in np.flatnonzero(hard).tolist()
-        ]
+        for k in np.flatnonzero(hard).tolist():
+            self.hard.append((int(cells.numbers[k]), self.box(cells, k)))
         return cells[~hard]
 
     def run(self, attempt: Attempt) -> None:
         """Go on until every cell is settled or set aside. `open` has the rest if this raises."""
         origin = np.zeros((self.n, 1))
-        cells, rounds = self._examine(np.zeros(1, int), origin, origin + 1)[0], 0
-        while not self.goal.lost:
-            self.open = cells = cells[self._excess(cells) > 0]
-            if rounds and len(cells):
-                self.open = cells = self._offer(cells, attempt)
-                self.open = cells = self._set_aside(cells)
-            if not len(cells):
-                return
-            excess, rounds = self._excess(cells), rounds + 1
-            if self.probe.touches() and len(cells) > 2048 and cells.radii.max(0).min() < 2**-8:
-                raise Stuck(self.probe.trouble, self.box(cells, int(excess.argmax())))
-            if len(cells) * self.recipe.cost(self.order) > 4 * _ROUND and len(cells) >= 256:
-                self._choose_order(cells)
-            allowed = min(16 * SHARE, self.budget.cells * OPERATIONS // 4)
-            count = min(len(cells), 1 + allowed // (2 * self.recipe.cost(self.order)))
-            worst = np.ones(len(cells), bool)
-            if count < len(cells):
-                worst[np.argsort(-excess, kind="stable")[count:]] = False
-            failing = int(np.isinf(excess[worst]).sum())
-            if not self._spend(max(2 * count + 16 * failing, 128), self.order):
-                raise Stuck(self.budget.why, self.box(cells, int(excess.argmax())))
-            numbers, centres, radii, parents = self._halve(chosen := cells[worst])
-            halves, found = self._examine(numbers, centres, radii)
-            better = self._excess(halves) < 0.9 * excess[worst][parents]
-            halves.idle = np.where(better, 0, chosen.idle[parents] + 1)
-            self.open = cells = cells[~worst] + halves
-            self._look_around(halves, found)
+        self.open = cells = self._unsettled(self._examine(np.zeros(1, int), origin, origin + 1)[0])
+        while len(cells) and not self.goal.lost:
+            self.open = cells = self._unsettled(self._round(cells))
+            self.open = cells = self._offer(cells, attempt)
+            self.open = cells = self._set_aside(cells)
+
+    def _unsettled(self, cells: Cells) -> Cells:
+        return cells[self._excess(cells) > 0]
+
+    def _round(self, cells: Cells) -> Cells:
+        """The cells, with the worst replaced by their parts."""
+        excess, worst = self._excess(cells), np.zeros(len(cells), bool)
+        if self.probe.touches() and len(cells) > 2048 and cells.radii.max(0).min() < 2**-8:
+            raise Stuck(self.probe.trouble, self.box(cells, int(excess.argmax())))
+        if len(cells) >= 256 and len(cells) * self.recipe.cost(self.order) > 4 * _ROUND:
+            self._choose_order(cells)
+        allowed = min(16 * SHARE, max(0, self.budget.cells) * OPERATIONS // 4)
+        count = min(len(cells), 1 + allowed // (2 * self.recipe.cost(self.order)))
+        worst[_largest(excess, count)] = True
+        failing = int(np.isinf(excess[worst]).sum())  # These miss the table of gates.
+        if not self._spend(max(2 * count + 16 * failing, 128), self.order):
+            raise Stuck(self.budget.why, self.box(cells, int(excess.argmax())))
+        numbers, centres, radii, parents = self._halve(chosen := cells[worst])
+        parts, found = self._examine(numbers, centres, radii)
+        better = self._excess(parts) < 0.9 * excess[worst][parents]
+        parts.idle = np.where(better, 0, chosen.idle[parents] + 1)
+        self._look_around(parts, found)
+        return cells[~worst] + parts
 
     def fact(self, later: Parts) -> Fact[Enclosure]:
         """The enclosure, given those found since for cells that were set aside or left open."""
-        return self.tree.fact(self.parts | later, self.goal.band(), self.budget.executor)
+        return self.tree.fact(self.parts | later, self.goal.band(), self.budget)
 
     def own(self, number: int) -> Interval | None:
         """The bounds that floats gave on a cell."""

@@ -81,3 +81,12 @@ def test_bad_npz_files(tmp_path):
         archive.writestr("w.npy", header.getvalue())
     with pytest.raises(sc.LimitError):
         sc.load(path)
+
+
+def test_weights_in_text_files(tmp_path):
+    (tmp_path / "w.csv").write_bytes("\ufeffWeights\r\n0,5;\u22122\r\n\r\n1e-1;3\r\n".encode())
+    (tmp_path / "b.txt").write_text("1\n2\n")
+    net = sc.from_layers([(tmp_path / "w.csv", tmp_path / "b.txt")], output=1)
+    assert net == sc.parse("x0/10 + 3*x1 + 2")
+    with pytest.raises(sc.InputError, match="one row or one column"):
+        sc.from_layers([(tmp_path / "w.csv", tmp_path / "w.csv")], output=1)

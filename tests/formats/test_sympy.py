@@ -98,3 +98,8 @@ def test_sharing_is_kept_on_the_way_in_and_limited_on_the_way_out():
         f = sc.relu(2 * f - 1) - sc.relu(f / 3)
     with pytest.raises(sc.LimitError):
         f.to_sympy()
+
+
+def test_an_algebraic_knot_becomes_a_root():
+    circuit = sc.flatten("abs(x^3 - 2)").to_circuit()
+    agree(circuit, circuit.to_sympy(), POINTS[::4])

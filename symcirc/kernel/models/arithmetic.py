@@ -117,13 +117,14 @@ class Balls(Arithmetic):
     def expand(self, gate: Gate, c: Array, r: Array, order: int) -> Expansion:
         series, error = self.zeros(order + 1, *c.shape), self.zeros(*c.shape)
         for at in np.ndindex(c.shape):
-            values = image(gate, c[at], r[at])
+            centre, radius = c.item(at), r.item(at)
+            values = image(gate, centre, radius)
             series[0][at], error[at] = values.mid(), values.rad()
             with suppress(Rejected):
-                b, tail = taylor(gate, c[at], r[at], order + 4)
+                b, tail = taylor(gate, centre, radius, 2 * order + 4)
                 if (rest := sum(map(abs, b[order + 1 :]), tail)) < error[at]:
                     series[:, *at], error[at] = b[: order + 1], rest
-        return Expansion(series, np.where(r > 0, r, arb(1)), error)
+        return Expansion(series, np.where(r > 0, r, r + 1), error)
 
 
 def _each(function: Any, *arrays: Array | int) -> Array:

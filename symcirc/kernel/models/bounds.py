@@ -22,7 +22,7 @@ def bound(
     `aim`, two costlier methods are tried for knots; the bounds are sound whatever the aim is.
     """
     size = monomials(program.variables, order) * program.rows
-    count = max(1, min(1024, max((1 << 19) // size, min(64, (1 << 23) // size))))
+    count = max(1, min(1024, max((1 << 19) // size, min(64, (1 << 21) // size))))
     for start in range(0, centres.shape[1], count):
         cells = slice(start, start + count)
         with np.errstate(all="ignore"):
@@ -42,13 +42,14 @@ def _tops(walk: Walk) -> Array:
     return np.where(valid, np.nextafter(tops, np.inf), np.inf)
 
 
-def _again(walk: Walk, cells: Array, **changes: Array) -> Walk:
+def again(walk: Walk, cells: Array, **changes: Array) -> Walk:
+    """Some of the cells once more, with other `tilts` or `cases`."""
     inputs = np.arange(walk.program.variables)
     centres, radii = walk.polynomials[0, inputs], walk.polynomials[1 + inputs, inputs]
     return Walk(walk.program, walk.basis.order, centres[:, cells], radii[:, cells], **changes)
 
 
-def _arguments(program: Program, gate: Gate) -> Array:
+def arguments(program: Program, gate: Gate) -> Array:
     """For each row, the row of its argument if it is this gate, and otherwise -1."""
     args = np.full(program.rows, -1)
     for stage in program.stages:
@@ -61,7 +62,7 @@ def _take_cases(walk: Walk, bounds: Array, aim: Array) -> None:
     """A threshold is 0 or 1, so at each point g equals one of the two functions with that value
     in its place. The first threshold that jumps on a cell is replaced so, and then the next.
     """
-    jumps = (_arguments(walk.program, THRESHOLD) >= 0)[:, None]
+    jumps = (arguments(walk.program, THRESHOLD) >= 0)[:, None]
     count = (walk.across & jumps).sum(0)
     cells = np.flatnonzero((bounds > aim[:, None]).any(0) & (count > 0) & (count <= _CASES))
     owners, cases = cells, np.zeros((walk.program.rows, len(cells)), np.int8)
@@ -73,7 +74,7 @@ def _take_cases(walk: Walk, bounds: Array, aim: Array) -> None:
         cases[jumping.argmax(0), np.arange(len(owners))] = 2
         owners = np.tile(owners, 2)
         cases = np.hstack([np.where(cases == 2, side, cases) for side in (-1, 1)])
-        walk = _again(first, owners, cases=cases)
+        walk = again(first, owners, cases=cases)
         jumping = walk.across & jumps
         more = jumping.any(0) & (left > 0)
         np.maximum.at(worst.T, owners[~more], _tops(walk).T[~more])
@@ -89,7 +90,7 @@ def _tilt(walk: Walk, tops: Array, side: int, aim: float) -> None:
         chosen, tilts = _slopes(walk, chosen, 2 * side - 1)
         if not len(chosen):
             break
-        walk, cells = _again(walk, chosen, tilts=tilts), cells[chosen]
+        walk, cells = again(walk, chosen, tilts=tilts), cells[chosen]
         tops[cells] = np.minimum(tops[cells], _tops(walk)[side])
         few = walk.across.sum(0) > 1
 
@@ -101,13 +102,13 @@ def _slopes(walk: Walk, cells: Array, sign: int) -> tuple[Array, Array]:
     least turn an excess of the order of the cell's width into one of the order of its square.
     Coordinate descent finds them, among the lines that touch the gate on the side that matters.
     """
-    n, relus = walk.program.variables, _arguments(walk.program, RELU)
-    args = np.maximum(relus, _arguments(walk.program, THRESHOLD))
+    n, relus = walk.program.variables, arguments(walk.program, RELU)
+    args = np.maximum(relus, arguments(walk.program, THRESHOLD))
     weights = sign * walk.weights[:, cells]
     free = walk.across[:, cells] & np.where(relus[:, None] >= 0, weights < 0, weights != 0)
     cells, weights, free = (array[..., free.any(0)] for array in (cells, weights, free))
     tilts, gradient = walk.slopes[:, cells], sign * walk.polynomial[1 : n + 1, cells]
-    each, knots = np.arange(len(cells)), []
+    each, knots = np.arange(len(cells)), list[tuple[Array, ...]]()
     while free.any() and len(knots) < n + 2:
         rows = free.argmax(0)
         normal = walk.polynomials[1 : n + 1, args[rows], cells]

@@ -6,14 +6,14 @@ from flint import arb, fmpq
 
 from symcirc.kernel.errors import require
 from symcirc.kernel.gates import TwoPiece
-from symcirc.kernel.graph import Node, affine, constant, substitute, variable
+from symcirc.kernel.graph import Node, affine, substitute, variable
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.models.arithmetic import BALLS, FLOATS, HUGE, Array, rational
 from symcirc.kernel.models.polynomials import MONOMIALS, ORDER, monomials
 from symcirc.kernel.models.stages import Gates, Program
 from symcirc.kernel.models.walk import Walk
-from symcirc.kernel.numbers import ONE, ZERO, ends, exact, magnitude, power_of_two, working
+from symcirc.kernel.numbers import HALF, ONE, ZERO, ends, exact, magnitude, power_of_two, working
 
 BALL_WORK = Limit("operations on words in a Taylor model over balls", 1 << 29)
 
@@ -57,18 +57,28 @@ class Form:
             self.program = Program(g, self.names, FLOATS)
 
     def _expanded(self, program: Program, order: int, precision: int) -> Node:
+        """The model's polynomial, scaled to a size near 1 and rounded to 56 binary places.
+
+        Its constant term, its error, the rounding and all negligible terms go into `rest`.
+        """
         BALL_WORK.check(work(program, order) * (1 + precision // 64) * (1 + precision // 4096))
         origin = BALLS.zeros(program.variables, 1)
         self.walk = walk = Walk(program, order, origin, origin + 1)
         first, *others = walk.polynomial[:, 0]
-        error = walk.error[0]
+        error, negligible = walk.error[0], walk.error[0] / len(walk.polynomial)
         self.scale = power_of_two(magnitude(exact(ends(sum(map(abs, others), error))[1])))
-        powers: dict[tuple[int, ...], Node] = {(): constant(1)}
         terms, grain = [], arb(self.scale / 2**56)
+        inputs = list(map(variable, self.names))
+        powers: dict[tuple[int, ...], Node] = {(i,): s for i, s in enumerate(inputs)}
+
+        def monomial(factors: tuple[int, ...]) -> Node:
+            if factors not in powers:
+                powers[factors] = monomial(factors[:-1]) * inputs[factors[-1]]
+            return powers[factors]
+
         for factors, c in zip(walk.basis.factors[1:], others, strict=True):
-            powers[factors] = powers[factors[:-1]] * variable(self.names[factors[-1]])
-            whole = (exact(ends(c / grain)[0]) + fmpq(1, 2)).floor()
-            terms.append((fmpq(whole, 2**56), powers[factors]))
+            whole = 0 if abs(c) < negligible else (exact(ends(c / grain)[0]) + HALF).floor()
+            terms += [(fmpq(whole, 2**56), monomial(factors))] if whole else []
             error += abs(c - whole * grain)
         self.rest = Interval.around(first - error).hull(Interval.around(first + error))
         require(self.rest.is_bounded, "a value is too large")

@@ -1,7 +1,7 @@
 """Truncated polynomials on [-1, 1]^n, as arrays whose first axis runs over the monomials."""
 
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 from math import comb
 
 import numpy as np
@@ -69,7 +69,7 @@ class Model:
         ends = [end for end in basis.upto if end <= len(polynomial)]
         sizes = abs(polynomial)
         # Bounds on the terms of each degree, and on all but the constant.
-        self.norms = [sizes[0], *(sizes[a:b].sum(0) for a, b in zip(ends, ends[1:], strict=False))]
+        self.norms = [sizes[0], *(sizes[a:b].sum(0) for a, b in pairwise(ends))]
         self.swing = sum(self.norms[1:])
 
     def times(self, other: "Model", degree: int, numbers: Arithmetic) -> tuple[Array, Array]:

@@ -20,8 +20,6 @@ ROWS = Limit("nodes in a graph for Taylor models", 1 << 19)
 
 
 class _Simple(Rebuild):
-    """The same function, with products of two factors, and no piecewise gate but two."""
-
     def gate(self, node: Apply, value: Node) -> Node:
         gate = node.gate
         if isinstance(gate, Power) and gate.total and gate.integer and gate.integer <= 64:
@@ -40,6 +38,13 @@ class _Simple(Rebuild):
 
     def product(self, node: Product, values: list[Node]) -> Node:
         return reduce(mul, values)
+
+
+def simplified(f: Node) -> Node:
+    """The same function, with products of two factors, no gate that is defined by a formula or is
+    a polynomial of low degree, and no piecewise gate but the ReLU and the threshold.
+    """
+    return _Simple().walk(unfold(f))
 
 
 def _power(u: Node, exponent: int) -> Node:
@@ -100,14 +105,14 @@ class Program:
         self.stages: list[Stage] = []
         self._row = {variable(name): row for row, name in enumerate(names)}
         self._degrees = [1.0] * len(names)
-        f = _Simple().walk(unfold(f))
+        f = simplified(f)
         nodes = order(f, known=self._row, below=lambda node: node.args if node.inputs else ())
         ROWS.check(len(nodes))
         level = dict.fromkeys(self._row, 0)
         alike: dict[tuple[int, object], list[Node]] = defaultdict(list)
         for node in nodes:
             level[node] = 1 + max(level[arg] for arg in node.args) if node.inputs else 0
-            kind = node.gate if isinstance(node, Apply) else type(node)
+            kind: object = node.gate if isinstance(node, Apply) else type(node)
             alike[level[node], kind if node.inputs else None].append(node)
         for (_, kind), group in sorted(alike.items(), key=lambda item: item[0][0]):
             for part in _dense(group) if kind is Sum else [group]:

@@ -17,7 +17,7 @@ from symcirc.kernel.models.arithmetic import Array, Expansion
 from symcirc.kernel.models.polynomials import Model, basis
 from symcirc.kernel.models.stages import Gates, Products, Program, Stage, Sums
 
-COEFFICIENTS = Limit("coefficients in the Taylor models of one cell", 1 << 23)
+COEFFICIENTS = Limit("coefficients in the Taylor models of one cell", 1 << 22)
 
 Step = tuple[Array, Array, Array]  # polynomials, the bound on d, and the bound on the rest of e
 

@@ -10,7 +10,7 @@ from symcirc.kernel.claims import Enclosure, Value
 from symcirc.kernel.errors import require
 from symcirc.kernel.evaluate import Intervals, derivative, unfold
 from symcirc.kernel.facts import Fact, rule
-from symcirc.kernel.graph import Node, constant, order, substitute
+from symcirc.kernel.graph import Input, Node, constant, order, substitute, terms, variable
 from symcirc.kernel.interval import NONNEGATIVE, Box, Interval
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.models.arithmetic import FLOATS, Array, rational
@@ -102,8 +102,8 @@ def split(
     given = np.flatnonzero(symbols == PART)
     require(len(given) == len(parts), "the leaves marked ? do not match the parts")
     require(len(given) + sum(counts.values()) == len(symbols), "the tree has an unknown symbol")
-    for k, claim in zip(given, (part.claim for part in parts), strict=True):
-        leaf = cell(frame, g.names, centres[:, k], radii[:, k], box)
+    for place, claim in zip(given, (part.claim for part in parts), strict=True):
+        leaf = cell(frame, g.names, centres[:, place], radii[:, place], box)
         require(claim.f is f and leaf.within(claim.box), "a part does not cover its leaf")
         require(claim.values.within(values), "a part leaves the interval")
     for k in counts:
@@ -114,17 +114,28 @@ def split(
     return Enclosure(f, box, values)
 
 
-def on_points(f: Node, box: Box) -> Node:
-    """f with its value put in for each side that is a point."""
-    return substitute(f, {n: constant(side.middle) for n, side in box.items() if side.is_point})
+def straightened(f: Node, box: Box, name: str, shear: Node) -> tuple[Node, Interval]:
+    """f with the sides that are points put in, in terms of u = name + shear; and the range of u."""
+    require(name in box and name not in shear.inputs, "the shear must not read the sheared side")
+    require(all(isinstance(arg, Input) for _, arg in terms(shear)[0]), "the shear is not affine")
+    points = {n: constant(side.middle) for n, side in box.items() if side.is_point}
+    require(name not in points and shear.inputs.isdisjoint(points), "a sheared side is a point")
+    with working(64):
+        reach = Intervals(box).walk(variable(name) + shear)
+    return substitute(f, {**points, name: variable(name) - shear}), reach
 
 
 @rule
-def fixed(f: Node, box: Box, rest: Fact[Enclosure]) -> Enclosure:
-    """f on a box, from an enclosure of what is left when the sides that are points are put in."""
-    require(rest.claim.f is on_points(f, box), "the premise is about another function")
-    require(box.within(rest.claim.box), "the premise covers too little")
-    return Enclosure(f, box, rest.claim.values)
+def ridge(f: Node, box: Box, name: str, shear: Node, profile: Fact[Enclosure]) -> Enclosure:
+    """f on a box, if it depends on its inputs only through u = `name` + `shear`.
+
+    `shear` is affine in the other inputs. The sides that are points are put in for their inputs,
+    and `name` - `shear` for `name`. `profile` encloses the result, on the range of u alone.
+    """
+    g, reach = straightened(f, box, name, shear)
+    require(profile.claim.f is g and g.inputs <= {name}, "the premise is about another function")
+    require(Box({name: reach}).within(profile.claim.box), "the premise covers too little")
+    return Enclosure(f, box, profile.claim.values)
 
 
 def closure(box: Box) -> Box:
