@@ -11,7 +11,7 @@ from symcirc.formats import wording
 from symcirc.formats.wording import Piece, sentence
 from symcirc.kernel import measure
 from symcirc.kernel.certificate import Certificate
-from symcirc.kernel.claims import Claim, Conjunction, Verdict
+from symcirc.kernel.claims import Claim, Comparison, Conjunction, Refuted, Verdict
 from symcirc.kernel.graph import Node
 from symcirc.kernel.numbers import decimal
 from symcirc.kernel.rules.count import CircuitFeature
@@ -46,6 +46,7 @@ class Group:
     scope: str
     count: int
     vacuous: int
+    constants: bool  # whether the kernel only compared numbers that the author supplied
     sentences: list[tuple[str, list[Piece]]]
     rows: list[Row]
 
@@ -147,9 +148,15 @@ def _group(checks: list[Check]) -> Group:
         scope=str(scope) if claim.verdict is Verdict.PROVED and not first.case else "",
         count=len(checks),
         vacuous=sum(row.vacuous for row in rows),
+        constants=all(_of_constants(c) for _, c in checks),
         sentences=[(part.case, sentence(c)) for part, c in spelled],
         rows=shown,
     )
+
+
+def _of_constants(claim: Claim) -> bool:
+    shown = claim.because if isinstance(claim, Refuted) else claim
+    return isinstance(shown, Comparison) and not shown.where
 
 
 def _row(part: Part, sides: Sides) -> Row:
@@ -161,7 +168,7 @@ def _row(part: Part, sides: Sides) -> Row:
     elif sides.sign[0] in "<>":
         small, large = (sides.left, sides.right)[:: 1 if sides.sign[0] == "<" else -1]
         gap = (large + -small).lower
-        slack = decimal(gap, 3, up=False) if gap > 0 else ""
+        slack = decimal(gap, 3, up=False) if gap > 0 else "none shown"
     sign = wording.SIGNS.get(sides.sign, sides.sign)
     left, right = sides.printed
     return Row(part.case, left, sign, right, slack, sides.vacuous(part.trivial))

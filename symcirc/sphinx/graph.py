@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from symcirc.formats.extras import need
 
 HEIGHT, LETTER, LONGEST = 26, 6.8, 26  # a vertex's height and a letter's width, in points
+PAGE = 740  # a graph that is wider than this is laid out in whichever direction is narrower
 
 
 @dataclass
@@ -42,8 +43,14 @@ def layout(rests_on: Mapping[str, list[str]]) -> Layout | None:
     for used, user in edges:
         if not any(used in _below(other, rests_on, user) for other in rests_on[user]):
             graph.add_edge(names.index(used), names.index(user), arrowsize=0.6)
-    graph.layout("dot")
-    *_, width, height = map(float, graph.graph_attr["bb"].split(","))
+
+    def laid(direction: str) -> tuple[float, float]:
+        graph.graph_attr["rankdir"] = direction
+        graph.layout("dot")
+        *_, across, down = map(float, graph.graph_attr["bb"].split(","))
+        return across, down
+
+    width, height = laid(min(("LR", "TB"), key=lambda direction: max(laid(direction)[0], PAGE)))
 
     def point(text: str) -> tuple[float, float]:
         x, y = map(float, text.split(",")[-2:])

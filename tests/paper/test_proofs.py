@@ -1,7 +1,7 @@
 """Every statement in ``proofs/`` can fail."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import pytest
@@ -15,8 +15,8 @@ STATEMENTS = [statement for paper in PAPERS for statement in paper.statements]
 
 
 def nudged(data):
-    """The certificate with one of its rationals changed, for each of them from the last."""
-    for match in reversed(list(re.finditer(rb'"(-?[0-9]+)(/[0-9]+)?"', data))):
+    """The certificate with a rational or an order changed, for each of them from the last."""
+    for match in reversed(list(re.finditer(rb'(?:"|"order":)(-?[0-9]+)(/[0-9]+)?[",]', data))):
         for other in (b"0", match[1] + b"7"):
             yield data[: match.start(1)] + other + data[match.end(1) :]
 
@@ -38,4 +38,5 @@ def test_a_tighter_bound_or_a_broken_witness_fails(statement):
     checked = zip(outcome.claim.checks, fact.arguments["facts"], strict=True)
     claims = [premise for (part, _), premise in checked if part.role == "claim"]
     assert not any(map(tightened, claims))
-    assert any(map(is_turned_away, islice(nudged(sc.Certificate(claims[0]).json), 60)))
+    broken = chain.from_iterable(islice(nudged(sc.Certificate(c).json), 60) for c in claims)
+    assert any(map(is_turned_away, broken))
