@@ -108,8 +108,11 @@ def _power_laws(t: Node, u: Node, gate: Power) -> Iterator[Clause]:
 def _range_laws(t: Node, gate: Range) -> Iterator[Clause]:
     """An empty sum is 0 and an empty product 1; any other has a last term."""
     first, last, *parameters = arguments(t)
-    yield _law(_eq(t, int(gate.multiply)), _lt(last, first))
+    if gate.operation == "list":
+        return
+    multiply = gate.operation == "product"
+    yield _law(_eq(t, int(multiply)), _lt(last, first))
     rest, term = gate(packed([first, last - 1, *parameters])), gate.term(last, parameters)
-    value = rest * term if gate.multiply else rest + term
+    value = rest * term if multiply else rest + term
     needs = [defined(part) for part in (rest, term) if not part.total]
     yield _law(_eq(t, value), _le(first, last), whole(last), *needs)

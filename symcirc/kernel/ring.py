@@ -47,19 +47,20 @@ def _room(nodes: list[Node]) -> int:
 class Ring:
     """The polynomials of some formulas. The size of each operation is checked before it runs."""
 
-    def __init__(self, roots: Iterable[Node], spare: int = 0) -> None:
+    def __init__(self, roots: Iterable[Node], size: int = 0) -> None:
         nodes = order(*roots)
-        self.size = 8 + (_room(nodes) + spare) // 8 * 8
+        self.size = size or 8 + _room(nodes) // 8 * 8
         ATOMS.check(self.size)
         self.context = fmpq_mpoly_ctx.get(("x", self.size), "lex")
         self.atoms: dict[object, Element] = {}
         self.work = self.memory = 0
-        self.values = self._run(nodes, {}, 0)
+        self._depths: dict[Node, int] = {}
+        self.values = self._run(nodes, {}, self._depths)
 
     def extend(self, root: Node) -> None:
-        """Take in one more formula. Raises `IndexError` if its atoms find no spare room."""
+        """Take in one more formula. Raises `IndexError` if its atoms exceed the size given."""
         self.work = self.memory = 0
-        self._run(order(root, known=self.values), self.values, 0)
+        self._run(order(root, known=self.values), self.values, self._depths)
 
     def constant(self, value: fmpq) -> Element:
         return Element(self.context.constant(value), value.q, abs(value))
@@ -102,14 +103,18 @@ class Ring:
         return str(value.poly)
 
     def _run(
-        self, nodes: list[Node], known: dict[Node, Element], level: int
+        self, nodes: list[Node], known: dict[Node, Element], depths: dict[Node, int]
     ) -> dict[Node, Element]:
+        """A node's depth is more than the number of any index that is free in it."""
         for node in nodes:
             if node not in known:
-                known[node] = self._value(node, known, level)
+                depths[node] = max((depths[arg] for arg in node.args), default=0)
+                known[node] = self._value(node, known, depths)
         return known
 
-    def _value(self, node: Node, known: Mapping[Node, Element], level: int) -> Element:
+    def _value(
+        self, node: Node, known: Mapping[Node, Element], depths: Mapping[Node, int]
+    ) -> Element:
         values = [known[arg] for arg in node.args]
         if isinstance(node, Sum):
             parts = zip(node.weights, values, strict=True)
@@ -120,7 +125,7 @@ class Ring:
             return self._atom(node)
         gate, result = node.gate, values[0]
         if isinstance(gate, Range):
-            return self._range(gate, [known[arg] for arg in arguments(node)], level)
+            return self._range(gate, arguments(node), known, depths)
         if is_atom(node):
             return self._atom(gate, self._key(result))
         if isinstance(gate, Power):
@@ -133,17 +138,27 @@ class Ring:
             result = self.sum([(ONE, self.times(result, values[0])), (c, self.constant(ONE))])
         return result
 
-    def _range(self, gate: Range, values: list[Element], level: int) -> Element:
+    def _range(
+        self,
+        gate: Range,
+        args: list[Node],
+        known: Mapping[Node, Element],
+        depths: Mapping[Node, int],
+    ) -> Element:
         """A sum is fixed by its limits, its term, and the gates in it that may be undefined.
 
-        Its index is an atom of its own, named by how many sums lie around it.
+        Its index is an atom, numbered past every index that is free in its arguments.
         """
-        first, last, *parameters = values
-        inputs = zip(map(variable, gate.names), (self._atom(level), *parameters), strict=True)
-        nodes = order(gate.body)
-        inner = self._run(nodes, dict(inputs), level + 1)
-        keys = map(self._key, (first, last, inner[gate.body]))
-        return self._atom(level, gate.multiply, *keys, self._partial(nodes, inner))
+        number, nodes = max(depths[arg] for arg in args), order(gate.body)
+        index, *names = map(variable, gate.names)
+        parameters = list(zip(names, args[2:], strict=True))
+        inner = self._run(
+            nodes,
+            {index: self._atom(number)} | {name: known[arg] for name, arg in parameters},
+            {index: number + 1} | {name: depths[arg] for name, arg in parameters},
+        )
+        keys = map(self._key, (known[args[0]], known[args[1]], inner[gate.body]))
+        return self._atom(number, gate.operation, *keys, self._partial(nodes, inner))
 
     def _partial(self, nodes: list[Node], values: Mapping[Node, Element]) -> frozenset[str]:
         risky = [n for n in nodes if not n.total and isinstance(n, Apply) and not n.gate.total]

@@ -1,7 +1,7 @@
 """Proofs by algebra: identities, and inequalities from products of hypotheses and squares."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import TypeAlias
 
@@ -10,7 +10,7 @@ from symcirc.kernel.errors import LimitError, Rejected
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.gates import TwoPiece
 from symcirc.kernel.graph import Apply, Node, constant, order, variable
-from symcirc.kernel.logic import Clause, conditions, defined
+from symcirc.kernel.logic import Clause, conditions, defined, whole
 from symcirc.kernel.rules import deduce
 from symcirc.search.deduction.context import Context, Exhausted, Step, is_whole
 from symcirc.search.deduction.gates import congruences, exponentials, orderings
@@ -24,12 +24,12 @@ def derive(
     by: Sequence[Instance] = (),
     cases: Sequence[Relation] = (),
     roots: Sequence[Node] = (),
-    splits: int = 4,
+    splits: int = 6,
 ) -> Step | None:
     """A relation from those of the instances that apply.
 
     The `cases` are tried in turn, and what is left after them is a case too. Up to `splits`
-    more are made at the knots of piecewise gates.
+    more are made at the knots of piecewise gates, and at 0 for integers of unknown sign.
     """
     if cases:
         return _split(context, goal, by, cases, roots, splits)
@@ -41,22 +41,40 @@ def derive(
     if is_whole(goal) and (found := context.easy(goal)):
         return found
     nodes = [goal.margin, *(deduce.plain(fact).margin for fact in facts)]
+    nodes += [deduce.plain(law).margin for law in context.laws(*nodes)]
+    if splits and (jump := next(_open_knots(context, nodes, continuous=False), None)):
+        return context.show(goal, facts, (0,), roots) or _split(
+            context, goal, by, [jump], roots, splits - 1
+        )
     facts += [*congruences(context, nodes, facts), *exponentials(context, nodes)]
     if found := context.show(goal, facts, (0, 1), roots):
         return found
     facts += orderings(context, goal.margin)
-    knot = next(_open_knots(context, nodes), None) if splits else None
+    knot = next(
+        chain(_open_knots(context, nodes, continuous=True), _open_signs(context, goal)), None
+    )
     return context.show(goal, facts, (0, 1, 2), roots) or (
-        knot and _split(context, goal, by, [knot], roots, splits - 1)
+        _split(context, goal, by, [knot], roots, splits - 1) if knot and splits else None
     )
 
 
-def _open_knots(context: Context, nodes: list[Node]) -> Iterator[Relation]:
+def _open_knots(context: Context, nodes: list[Node], continuous: bool) -> Iterator[Relation]:
     for node in order(*nodes):
         if isinstance(node, Apply) and isinstance(node.gate, TwoPiece):
             left = Relation(node.args[0], "<", constant(node.gate.knot))
-            if not context.easy(left) and not context.easy(left.negated()):
+            if node.gate.continuous == continuous and not any(
+                map(context.easy, (left, left.negated()))
+            ):
                 yield left
+
+
+def _open_signs(context: Context, goal: Relation) -> Iterator[Relation]:
+    for x in map(variable, sorted(goal.margin.inputs)):
+        left = Relation(x, "<=", constant(0))
+        if context.recall(whole(x)) and not any(
+            map(context.easy, (left, Relation(x, ">=", left.right)))
+        ):
+            yield left
 
 
 def _split(

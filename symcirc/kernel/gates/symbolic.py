@@ -8,7 +8,7 @@ codes; only the laws in `symcirc.kernel.laws` speak of these gates.
 
 from collections.abc import Sequence
 from itertools import chain, count
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias, get_args
 
 from flint import fmpq
 
@@ -18,6 +18,7 @@ from symcirc.kernel.graph import (
     Apply,
     Input,
     Node,
+    Rebuild,
     affine,
     constant,
     order,
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
     from symcirc.kernel.printing import Printer, Text
 
 ARITY = Limit("arguments of an arbitrary function, or parameters of a symbolic sum", 64)
+
+Operation: TypeAlias = Literal["sum", "product", "list"]
+_OPERATIONS: tuple[Operation, ...] = get_args(Operation)
 
 
 class Floor(Gate):
@@ -65,7 +69,7 @@ class Opaque(Gate):
             return printer.call("malformed", value[0])
 
     def _spelled(self, printer: "Printer", node: Node, args: list[Node]) -> "Text":
-        return printer.call(f"{self.kind}{self.numbers[0]}", printer.show(args[0])[0])
+        return printer.call(self.kind + "".join(map(str, self.numbers)), printer.show(args[0])[0])
 
 
 def _count(number: fmpq) -> int:
@@ -123,30 +127,32 @@ class Arbitrary(Opaque):
 
 
 class Range(Opaque):
-    """The sum, or product, of body(x0, x1, ..., xk) over the integers x0 from a to b.
+    """The sum, product or list of body(x0, x1, ..., xk) over the integers x0 from a to b.
 
-    The arguments are a, b, x1, ..., xk. It is defined where each of its terms is.
+    The arguments are a, b, x1, ..., xk. It is defined where they are and each term is. The value
+    of a list is a real number that codes its length and its entries.
     """
 
     kind = "range"
 
-    def __init__(self, multiply: bool, parameters: int, body: Node) -> None:
-        self.multiply, self.body, self.total = multiply, body, body.total
+    def __init__(self, operation: Operation, parameters: int, body: Node) -> None:
+        self.operation, self.body, self.total = operation, body, body.total
         self.arity = _count(fmpq(parameters + 2))
         self.names = [f"x{place}" for place in range(parameters + 1)]
         require(body.inputs <= set(self.names), "the term of a sum has a stray variable")
-        super().__init__([fmpq(int(multiply)), fmpq(parameters)], [body])
+        super().__init__([fmpq(_OPERATIONS.index(operation)), fmpq(parameters)], [body])
         nodes = order(body)
         self._nest([node.gate for node in nodes if isinstance(node, Apply)], len(nodes))
 
     @classmethod
     def restore(cls, numbers: Sequence[fmpq], formulas: Sequence[Node]) -> Self:
-        [multiply, parameters], [body] = numbers, formulas
-        return cls(multiply != 0, _count(parameters), body)
+        [operation, parameters], [body] = numbers, formulas
+        require(_count(operation) < len(_OPERATIONS), "there is no such operation on a range")
+        return cls(_OPERATIONS[_count(operation)], _count(parameters), body)
 
     @property
     def name(self) -> str:
-        return "product" if self.multiply else "sum"
+        return self.operation
 
     def term(self, index: Node, parameters: Sequence[Node]) -> Node:
         return substitute(self.body, dict(zip(self.names, (index, *parameters), strict=True)))
@@ -159,12 +165,26 @@ class Range(Opaque):
         return printer.call(self.name, *(printer.show(part)[0] for part in parts))
 
 
-def over(body: Node, index: str, first: Node, last: Node, multiply: bool = False) -> Node:
-    """The sum, or product, of `body` over the integers `index` from `first` to `last`."""
-    free = sorted(body.inputs - {index})
-    renamed = {name: variable(f"x{place}") for place, name in enumerate([index, *free])}
-    gate = Range(multiply, len(free), substitute(body, renamed))
-    return gate(packed([first, last, *map(variable, free)]))
+class Determinant(Opaque):
+    """The determinant of a square matrix, given as the list of its rows; of anything else, 0."""
+
+    kind = "det"
+
+
+def over(body: Node, index: str, first: Node, last: Node, operation: Operation = "sum") -> Node:
+    """The sum, product or list of `body` over the integers `index` from `first` to `last`.
+
+    Its parameters are the other variables, and the gates without the index that may be undefined.
+    """
+
+    def is_parameter(node: Node) -> bool:
+        partial = isinstance(node, Apply) and not (node.gate.total or node.total)
+        return index not in node.inputs and (partial or isinstance(node, Input))
+
+    nodes = order(body, below=lambda node: () if is_parameter(node) else node.args)
+    free = list(filter(is_parameter, nodes))
+    renamed = {node: variable(f"x{place}") for place, node in enumerate([variable(index), *free])}
+    return Range(operation, len(free), Rebuild().walk(body, renamed))(packed([first, last, *free]))
 
 
 def arguments(node: Node) -> list[Node]:

@@ -13,7 +13,7 @@ from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.facts import Fact, rule
 from symcirc.kernel.gates import Power
 from symcirc.kernel.gates.symbolic import FLOOR
-from symcirc.kernel.graph import Apply, Node, Product, Sum, order, substitute, variable
+from symcirc.kernel.graph import Apply, Node, Product, Sum, substitute, variable
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.laws import NAMED_LAWS, gate_laws
 from symcirc.kernel.limits import Limit
@@ -54,27 +54,24 @@ def congruence(term: Node, name: str, value: Node) -> Sequent:
     return Sequent(Clause(Relation(term, "==", substitute(term, {name: value})), hypotheses))
 
 
-def _integer_parts(node: Node) -> tuple[Node, ...] | None:
-    if isinstance(node, Sum):
-        return node.args if all(q.q == 1 for q in (node.offset, *node.weights)) else None
-    power = isinstance(node, Apply) and isinstance(node.gate, Power) and node.gate.total
-    return node.args if power or isinstance(node, Product) else None
+def integer_parts(term: Node) -> tuple[Relation, ...] | None:
+    """What makes a term an integer, if it has a form for which the kernel knows that."""
+    gate = term.gate if isinstance(term, Apply) else None
+    if gate == FLOOR:
+        return () if term.total else (defined(term),)
+    combination = isinstance(term, Sum) and all(q.q == 1 for q in (term.offset, *term.weights))
+    if combination or isinstance(term, Product) or (isinstance(gate, Power) and gate.total):
+        return tuple(map(whole, dict.fromkeys(term.args)))
+    return None
 
 
 @rule
 def integer(term: Node) -> Sequent:
-    """Integer combinations, products and natural powers of integers are integers.
-
-    Each largest part of another form gives a hypothesis: that it is an integer, or, if it is a
-    floor, that it is defined.
-    """
-    nodes = order(term, below=lambda node: _integer_parts(node) or ())
-    hypotheses = [
-        defined(node) if isinstance(node, Apply) and node.gate == FLOOR else whole(node)
-        for node in nodes
-        if _integer_parts(node) is None
-    ]
-    return follows(Clause(whole(term), tuple(hypotheses)))
+    """An integer combination, product or natural power of integers is one, and so is a floor."""
+    hypotheses = integer_parts(term)
+    if hypotheses is None:
+        raise Rejected("the term is not built from integers")
+    return follows(Clause(whole(term), hypotheses))
 
 
 class Term(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -10,6 +10,11 @@ from symcirc.kernel.numbers import ONE
 from symcirc.search.deduction.sparse import Poly
 
 _SCALE = -1  # in place of a monomial: the row which says that the positive columns add up to 1
+_FEW, _MANY = (
+    40,
+    200,
+)  # Up to _FEW columns floats are no help, and up to _MANY they may be overruled.
+_PIVOTS, _TINY = 300, fmpq(1, 10**8)
 
 
 class Kind(IntEnum):
@@ -59,20 +64,32 @@ def _basis(columns: list[Poly], free: list[bool]) -> list[int]:
     return [j for j, value in enumerate(solver.getSolution().col_value) if value]
 
 
-def _solved(columns: list[Poly]) -> list[fmpq] | None:
+def _exact(columns: list[Poly], free: list[bool]) -> dict[int, fmpq]:
+    """The first phase of the simplex method in rationals, with Bland's rule."""
     rows = {term: i for i, term in enumerate(sorted({_SCALE}.union(*columns)))}
-    matrix = fmpq_mat(len(rows), len(columns) + 1)
-    matrix[0, len(columns)] = ONE
-    for j, column in enumerate(columns):
-        for term, c in column.items():
-            matrix[rows[term], j] = c
-    echelon, rank = matrix.rref()
-    weights = [fmpq(0)] * len(columns)
-    for row in echelon.tolist()[:rank]:
-        if (pivot := next(j for j, c in enumerate(row) if c)) == len(columns):
-            return None
-        weights[pivot] = row[-1]
-    return weights
+    signed = [(j, sign) for j in range(len(columns)) for sign in (1, -1)[: 1 + free[j]]]
+    cost, side = len(rows), len(signed)
+    table = fmpq_mat(cost + 1, side + 1)
+    table[0, side] = table[cost, side] = ONE
+    for place, (j, sign) in enumerate(signed):
+        for term, c in columns[j].items():
+            table[rows[term], place] = sign * c
+        table[cost, place] = sign * sum(columns[j].values())
+    basis = list(range(-cost, 0))
+    for _ in range(_PIVOTS):
+        if not table[cost, side]:
+            chosen = [
+                (signed[place], table[i, side]) for i, place in enumerate(basis) if place >= 0
+            ]
+            return {j: sign * weight for (j, sign), weight in chosen if weight}
+        if (entering := next((k for k in range(side) if table[cost, k] > 0), None)) is None:
+            break
+        column = [table[i, entering] for i in range(cost + 1)]
+        *_, i = min((table[i, side] / c, basis[i], i) for i, c in enumerate(column[:-1]) if c > 0)
+        row = fmpq_mat(1, side + 1, [table[i, k] / column[i] for k in range(side + 1)])
+        column[i], basis[i] = column[i] - 1, entering
+        table -= fmpq_mat(cost + 1, 1, column) * row
+    return {}
 
 
 def _at_once(polys: Sequence[Poly], kinds: Sequence[Kind], live: list[int]) -> dict[int, fmpq]:
@@ -103,9 +120,12 @@ def contradiction(polys: Sequence[Poly], kinds: Sequence[Kind]) -> dict[int, fmp
     free = [kinds[j] is Kind.ZERO for j in live]
 
     def on(support: Sequence[int]) -> dict[int, fmpq]:
-        weights = _solved([columns[i] for i in support]) if support else None
-        pairs = [(i, w) for i, w in zip(support, weights or (), strict=False) if w]
-        sound = all(free[i] or w > 0 for i, w in pairs)
-        return {live[i]: w / sizes[i] for i, w in pairs if sound}
+        weights = _exact([columns[i] for i in support], [free[i] for i in support])
+        return {live[support[k]]: w / sizes[support[k]] for k, w in weights.items()}
 
-    return (on(range(len(live))) if len(live) <= 24 else {}) or on(_basis(columns, free))
+    if len(live) <= _FEW:
+        return on(range(len(live)))
+    support = _basis(columns, free)
+    extreme = any(abs(c) < _TINY for column in columns for c in column.values())
+    found = on(support) if support else {}
+    return found or (on(range(len(live))) if (support or extreme) and len(live) <= _MANY else {})

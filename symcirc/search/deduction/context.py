@@ -1,8 +1,9 @@
 """Proving one relation from what is known, with the side conditions that this brings."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import chain, count
 from math import lcm
 
 from msgspec.structs import replace as changed
@@ -10,10 +11,12 @@ from msgspec.structs import replace as changed
 from symcirc.kernel.claims import Relation
 from symcirc.kernel.errors import Rejected
 from symcirc.kernel.facts import Fact
-from symcirc.kernel.gates.symbolic import FLOOR, Range, arguments, packed
+from symcirc.kernel.gates import Power
+from symcirc.kernel.gates.symbolic import FLOOR, Range, Slot, arguments, packed
 from symcirc.kernel.graph import Apply, Input, Node, constant, order, terms, variable
 from symcirc.kernel.laws import gate_laws
 from symcirc.kernel.logic import Clause, Sequent, defined, whole
+from symcirc.kernel.ring import is_atom
 from symcirc.kernel.rules import algebra, deduce
 from symcirc.kernel.rules.algebra import Term
 from symcirc.kernel.rules.deduce import plain
@@ -21,7 +24,7 @@ from symcirc.search.deduction.sparse import Atoms, atoms_of, degree
 from symcirc.search.deduction.witness import witness
 
 Step = Fact[Sequent]
-ZERO, ONE = constant(0), constant(1)
+ZERO, ONE, _SQUARE = constant(0), constant(1), Power(constant(2))
 
 
 class Exhausted(Exception):
@@ -36,11 +39,18 @@ class Memory:
     proved: dict[Relation, list[Step]] = field(default_factory=dict)
     failed: set[object] = field(default_factory=set)
     margins: dict[Relation, tuple[Node, frozenset[int]]] = field(default_factory=dict)
+    laws: dict[Node, list[Step]] = field(default_factory=dict)
     allowance: int = 0
 
 
 def is_whole(relation: Relation) -> bool:
     return relation.sign == "==" and relation.left is FLOOR(relation.right)
+
+
+def _squared(*roots: Node) -> list[Node]:
+    """The first few terms that are squared as written."""
+    nodes = [node for node in order(*roots) if isinstance(node, Apply) and node.gate == _SQUARE]
+    return sorted((node.args[0] for node in nodes), key=is_atom)[:6]
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,7 @@ class Context:
         for fact in usable:
             self._keep(fact)
         granted = self.assumptions.union(*(fact.claim.assumptions for fact in facts))
-        useful = [fact for fact in usable if not is_whole(plain(fact))]
+        useful = [f for f in usable if not (is_whole(r := plain(f)) and isinstance(r.right, Input))]
         return replace(self, assumptions=granted, facts=(*self.facts, *useful))
 
     def supposing(self, *relations: Relation) -> "Context":
@@ -85,10 +95,16 @@ class Context:
             self.memory.margins[relation] = node, frozenset(atoms_of(self.memory.atoms.poly(node)))
         return self.memory.margins[relation]
 
+    def laws_of(self, node: Apply) -> list[Step]:
+        if node not in self.memory.laws:
+            numbers = range(len(gate_laws(node)))
+            self.memory.laws[node] = [algebra.gate_law(node, number) for number in numbers]
+        return self.memory.laws[node]
+
     def use(self, fact: Step, *values: Node) -> Step | None:
         """A clause at some values, if its hypotheses are easily shown."""
         if fact.claim.conclusion == Clause(fact.claim.conclusion.relation):
-            return fact
+            return self._keep(fact)
         reasons = []
         for needed in deduce.demands(fact.claim.conclusion, values)[1]:
             if (reason := self.easy(needed)) is None:
@@ -103,7 +119,7 @@ class Context:
         if (key := (relation, self.facts, self.assumptions)) in self.memory.failed:
             return None
         self.memory.failed.add(key)
-        if is_whole(relation) and not self._is_leaf(relation.right):
+        if is_whole(relation) and algebra.integer_parts(relation.right) is not None:
             return self.use(algebra.integer(relation.right))
         if is_whole(relation) and isinstance(relation.right, Input):
             return None
@@ -113,8 +129,11 @@ class Context:
                 return self.show(relation, [side], (0,))
         return self.show(relation, (), (0, 1))
 
-    def _is_leaf(self, term: Node) -> bool:
-        return algebra.integer(term).claim.conclusion.hypotheses == (whole(term),)
+    def _is_plainly(self, integral: Relation) -> bool:
+        if integral.left is integral.right or self.recall(integral):
+            return True
+        parts = algebra.integer_parts(integral.right)
+        return parts is not None and all(map(self._is_plainly, parts))
 
     def show(
         self,
@@ -132,7 +151,9 @@ class Context:
                 pass
         if "=" in goal.sign and goal.sign != "!=" and not self.memory.atoms.poly(margin):
             return self._combine(goal, [], [Term(ONE, (0,))], by)
-        main = [*by, *self._laws(margin, *(self.margin(plain(fact))[0] for fact in by))]
+        main = [*by, *self.laws(margin, *(self.margin(plain(fact))[0] for fact in by))]
+        if len(efforts) > 1 and not roots:
+            roots = _squared(margin, *(self.margin(plain(fact))[0] for fact in main))
         if goal.sign == "==":
             return self._search(goal, main, (0,), ()) or self._squeeze(goal, main, efforts, roots)
         return self._search(goal, main, efforts, roots) or self._by_rounding(goal, main, efforts)
@@ -153,9 +174,8 @@ class Context:
         margin = relation.margin
         weighted, offset = terms(margin)
         multiple = margin * lcm(int(offset.q), *(int(weight.q) for weight, _ in weighted))
-        needs = algebra.integer(multiple).claim.conclusion.hypotheses
-        plainly = all(h.left is h.right or self.recall(h) for h in needs)
-        return multiple if plainly and margin.inputs else None
+        short = margin.inputs and len(order(margin)) < 60
+        return multiple if short and self._is_plainly(whole(multiple)) else None
 
     def _tightened(self, fact: Step) -> Step | None:
         """A positive integer is at least 1."""
@@ -173,7 +193,7 @@ class Context:
         tight = loose and self._tightened(loose)
         return tight and self._search(goal, [tight], (0,), (), alone=True)
 
-    def _laws(self, *roots: Node) -> Iterator[Step]:
+    def laws(self, *roots: Node) -> Iterator[Step]:
         """The laws of the gates in some formulas, but for those that bring in strangers."""
         from symcirc.search.deduction.gates import facts_about
 
@@ -181,7 +201,7 @@ class Context:
         queue = [node for node in order(*roots) if isinstance(node, Apply)]
         present = set[int]().union(*(atoms_of(atoms.poly(node)) for node in order(*roots)))
         for node in queue:
-            if node not in seen and len(seen) < 64:
+            if node not in seen and len(seen) < 64 and not isinstance(node.gate, Slot):
                 seen.add(node)
                 for fact in facts_about(self, node, present):
                     yield fact
@@ -202,6 +222,19 @@ class Context:
             wanted = wanted.union(*(self.margin(plain(fact))[1] for fact in chosen))
         return sorted(chosen, key=lambda f: len(atoms.poly(self.margin(plain(f))[0])))[:24]
 
+    def _linked(self, wanted: set[int]) -> list[Step]:
+        """The facts at hand that lead from these atoms, but for those with an atom of their own."""
+        about = {fact: self.margin(plain(fact))[1] for fact in self.facts}
+        while True:
+            uses = Counter(chain(wanted, *about.values()))
+            lonely = {atom for atom, times in uses.items() if times == 1} - wanted
+            if not lonely:
+                break
+            about = {fact: its for fact, its in about.items() if its.isdisjoint(lonely)}
+        while (reach := wanted.union(*(its for its in about.values() if its & wanted))) != wanted:
+            wanted = reach
+        return [fact for fact, its in about.items() if its & wanted]
+
     def _search(
         self,
         goal: Relation,
@@ -211,11 +244,13 @@ class Context:
         alone: bool = False,
     ) -> Step | None:
         wanted = set(self.margin(goal)[1]).union(*(self.margin(plain(f))[1] for f in main))
-        stages = [(efforts, self._related(wanted) if not alone else [])]
-        if not alone and not set(self.facts) <= {*main, *stages[0][1]}:
-            stages = [(efforts[:1], stages[0][1]), ((0,), list(self.facts))]
-            stages += [(efforts[1:], stages[0][1])] * (len(efforts) > 1)
-        for tried, more in stages:
+        near, far = ([], []) if alone else (self._related(wanted), self._linked(wanted))
+        stages = [(efforts, near)]
+        if not set(far) <= {*main, *near}:
+            stages = [(efforts[:1], near), ((0,), far), (efforts[1:], near)]
+        if 2 in efforts and len(near) < len(self.facts) <= 16:
+            stages.append((efforts[1:], list(self.facts)))
+        for tried, more in (stage for stage in stages if stage[0]):
             self.memory.allowance -= sum(8**effort for effort in tried)
             if self.memory.allowance < 0:
                 raise Exhausted
@@ -256,7 +291,7 @@ class Context:
                 pass
         if isinstance(node.gate, Range):
             return self.recall(defined(node)) or self._each_term(node)
-        laws = (self.use(algebra.gate_law(node, n)) for n in range(len(gate_laws(node))))
+        laws = map(self.use, self.laws_of(node))
         return self._has(node, filter(None, laws))
 
     def _each_term(self, node: Apply) -> Step | None:

@@ -48,6 +48,10 @@ class Row:
         """The product, and the multipliers of the sum."""
         return self.history() if self.history else (self.poly, {})
 
+    @cached_property
+    def atoms(self) -> set[int]:
+        return atoms_of(self.poly)
+
     @classmethod
     def premise(cls, number: int, poly: Poly, kind: Kind) -> "Row":
         if kind is Kind.ZERO:
@@ -92,7 +96,7 @@ class Pivot:
     cofactor: Poly
 
     def __call__(self, row: Row) -> Row:
-        while (top := leading(row.poly, self.atom))[0] >= self.power:
+        while self.atom in row.atoms and (top := leading(row.poly, self.atom))[0] >= self.power:
             shift = {monomial(self.atom, top[0] - self.power): -ONE}
             row = row if self.scale is ONE_ROW else row * self.scale
             row = row.plus(times(times(top[1], shift), self.cofactor), self.equation)
@@ -102,7 +106,7 @@ class Pivot:
 def _as_multiple(lead: Poly, rows: list[Row]) -> tuple[Row, Poly] | None:
     """A positive row that is a multiple of `lead`, and the multiplier."""
     for row in rows:
-        if row.kind >= Kind.NONZERO and atoms_of(row.poly) == atoms_of(lead):
+        if row.kind >= Kind.NONZERO and row.atoms == atoms_of(lead):
             power = row
             for _ in range(4):
                 if (q := ratio(power.poly, lead)) is not None:
@@ -113,49 +117,52 @@ def _as_multiple(lead: Poly, rows: list[Row]) -> tuple[Row, Poly] | None:
     return None
 
 
-def _pivot(equation: Row, rows: list[Row], last: set[int], clearing: bool) -> Pivot | None:
-    tops = [(atom, *leading(equation.poly, atom)) for atom in sorted(atoms_of(equation.poly))[::-1]]
+def _pivot(
+    equation: Row, rows: list[Row], last: set[int], clearing: bool, subject: Poly
+) -> Pivot | None:
+    tops = [(atom, *leading(equation.poly, atom)) for atom in sorted(equation.atoms)[::-1]]
     if clearing:
         for atom, power, lead in sorted(tops, key=lambda top: top[0] not in last):
             found = (ONE_ROW, {0: 1 / lead[0]}) if lead.keys() == {0} else _as_multiple(lead, rows)
             if found and atom in last:
                 return Pivot(equation, atom, power, *found)
-    elif last.isdisjoint(atoms_of(equation.poly)) or not _defining(equation.poly, last):
-        for atom, power, lead in tops:
+    elif not _defining(equation.poly, last):
+        for atom, power, lead in sorted(tops, key=lambda top: subject != {monomial(top[0]): ONE}):
             if power == 1 and lead.keys() == {0} and atom not in last:
                 return Pivot(equation, atom, 1, ONE_ROW, {0: 1 / lead[0]})
     return None
 
 
 def _defining(poly: Poly, last: set[int]) -> bool:
-    """Whether an equation is not linear, with a constant coefficient, in its last root or inverse."""
-    atom = max(atoms_of(poly))
+    """Whether an equation may be the one that defines its last atom, a root or an inverse."""
+    atom = max(atoms_of(poly), default=0)
     power, lead = leading(poly, atom)
     return atom in last and (power > 1 or lead.keys() != {0})
 
 
-def eliminated(rows: list[Row], last: set[int], clearing: bool) -> tuple[list[Row], list[Pivot]]:
+def eliminated(
+    rows: list[Row], lefts: list[Poly], last: set[int], clearing: bool
+) -> tuple[list[Row], list[Pivot]]:
     """Use equations to remove atoms, and return too the pivots that products will need again.
 
     The atoms in `last` are roots and inverses. They go only when `clearing`, and the others only
-    when not.
+    when not. An equation is solved for its left side if it can be.
     """
-    rows, again, tried = list(rows), list[Pivot](), set[int]()
-    while todo := [i for i, row in enumerate(rows) if row.kind is Kind.ZERO and i not in tried]:
-        index = min(todo, key=lambda i: (not _defining(rows[i].poly or {1: ONE}, last), i))
-        tried.add(index)
-        if pivot := _pivot(rows[index], rows, last, clearing):
+    rows, again = list(rows), list[Pivot]()
+    equations = [i for i, row in enumerate(rows) if row.kind is Kind.ZERO and row.poly]
+    for index in sorted(equations, key=lambda i: not _defining(rows[i].poly, last)):
+        if pivot := _pivot(rows[index], rows, last, clearing, lefts[index]):
             rows = [row if i == index else pivot(row) for i, row in enumerate(rows)]
             if pivot.power == 1:
                 rows[index] = NO_ROW
             else:
                 last = last - {pivot.atom}
                 again.append(pivot)
-    return rows, again
+    return [reduced(row, again) for row in rows], again
 
 
-def multiplied(rows: Iterable[Row]) -> Row:
-    return reduce(Row.__mul__, rows, ONE_ROW)
+def reduced(row: Row, pivots: Iterable[Pivot]) -> Row:
+    return reduce(lambda rest, pivot: pivot(rest), pivots, row)
 
 
 def normal(poly: Poly) -> frozenset[tuple[int, object, object]]:

@@ -1,10 +1,10 @@
 """Sparse polynomials for the search: a monomial is an integer with one field for each atom."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from symcirc.kernel.graph import Node, affine, order, product
 from symcirc.kernel.limits import Limit
@@ -83,31 +83,55 @@ def ratio(a: Poly, b: Poly) -> fmpq | None:
     return q if all(c == q * b[term] for term, c in a.items()) else None
 
 
+def _sparse(poly: fmpq_mpoly, atoms: Sequence[int]) -> Poly:
+    return {
+        sum(monomial(atom, int(k)) for atom, k in zip(atoms, term, strict=True) if k): c
+        for term, c in poly.terms()
+    }
+
+
+def square_factor(poly: Poly) -> tuple[Poly, Poly]:
+    """q and r with poly = q^2 r, where r is square-free."""
+    atoms = sorted(atoms_of(poly))
+    if not atoms or degree(poly) > 32:
+        return UNIT, poly
+    context = fmpq_mpoly_ctx.get(("x", len(atoms)), "lex")
+    whole = context.from_dict({tuple(exponent(t, a) for a in atoms): c for t, c in poly.items()})
+    root = context.constant(1)
+    for factor, times_over in whole.factor_squarefree()[1]:
+        root *= factor ** (times_over // 2)
+    return _sparse(root, atoms), _sparse(whole / root**2, atoms)
+
+
 class Atoms:
     """The kernel's view of formulas as polynomials, kept from one step to the next."""
 
     def __init__(self) -> None:
-        self.ring = Ring((), 56)
+        self.ring = Ring((), 64)
         self.polys: dict[Node, Poly] = {}
         self.nodes: dict[int, Node] = {}
         self._partial: dict[Node, frozenset[str]] = {}
 
     def poly(self, node: Node) -> Poly:
         if node not in self.polys:
-            try:
-                self.ring.extend(node)
-            except IndexError:
-                self.ring = Ring([*self.ring.values, node], self.ring.size // 2)
+            self._extend(node)
             whole = self.ring.values[node].poly
             TERMS.check(len(whole))
-            self.polys[node] = {
-                sum(monomial(atom, int(k)) for atom, k in enumerate(term) if k): c
-                for term, c in whole.terms()
-            }
+            self.polys[node] = _sparse(whole, range(self.ring.size))
             for part in order(node):
                 if is_atom(part):
                     self.nodes.setdefault(self.number(part), part)
         return self.polys[node]
+
+    def _extend(self, *nodes: Node) -> None:
+        """When the ring is full, a larger one takes in the same formulas in the same order."""
+        try:
+            for node in nodes:
+                self.ring.extend(node)
+        except IndexError:
+            again = *self.ring.values, *nodes
+            self.ring = Ring((), self.ring.size * 3 // 2)
+            self._extend(*again)
 
     def number(self, atom: Node) -> int:
         [term] = self.poly(atom)

@@ -20,6 +20,7 @@ from symcirc.search.deduction.rows import (
     eliminated,
     merged,
     normal,
+    reduced,
 )
 from symcirc.search.deduction.sparse import (
     Atoms,
@@ -30,6 +31,7 @@ from symcirc.search.deduction.sparse import (
     monomial,
     plus,
     powers,
+    square_factor,
     times,
 )
 
@@ -62,19 +64,28 @@ def _roots(target: Poly) -> Iterator[Poly]:
         yield from ({a: ONE, b: sign} for sign in (ONE, -ONE))
 
 
+def _hidden_roots(target: Poly, again: list[Pivot]) -> Iterator[Poly]:
+    """Roots that show once both sides are squared, or once a square factor is taken out."""
+    if len(target) > 40:
+        return
+    if again:
+        squared = Row(times(target, {term: abs(c) for term, c in target.items()}), Kind.POSITIVE)
+        yield from islice(_roots(reduced(squared, again).poly), 3)
+    root, rest = square_factor(target)
+    if degree(root):
+        yield from (times(root, other) for other in chain([{0: ONE}], islice(_roots(rest), 6)))
+
+
+def _bound(row: Row) -> tuple[bool, fmpq, Kind]:
+    """How good a bound on one atom is: lower bounds first, and then the tighter."""
+    slope = row.poly[max(row.poly)]
+    return slope > 0, -row.poly.get(0, fmpq(0)) / abs(slope), row.kind
+
+
 def _shifted(rows: list[Row]) -> Iterator[Row]:
     """Products of one-atom bounds, with each shape that divides a monomial of the first row."""
-    bounds: dict[int, Row] = {}
-    for row in rows[1:]:
-        if len(terms := row.poly.keys() - {0}) == 1 and degree(row.poly) == 1:
-            [term] = terms
-            place = (row.poly[term] > 0, -row.poly.get(0, fmpq(0)) / abs(row.poly[term]), row.kind)
-            if (old := bounds.get(term)) is None or place > (
-                old.poly[term] > 0,
-                -old.poly.get(0, fmpq(0)) / abs(old.poly[term]),
-                old.kind,
-            ):
-                bounds[term] = row
+    single = [row for row in rows[1:] if len(row.poly.keys() - {0}) == degree(row.poly) == 1]
+    bounds = {max(row.poly): row for row in sorted(single, key=_bound)}
     made = {0: ONE_ROW}
     for term in rows[0].poly:
         known = [(atom, k) for atom, k in powers(term) if monomial(atom) in bounds]
@@ -95,15 +106,21 @@ def _products(rows: list[Row], length: int) -> Iterator[Row]:
                 yield level[-1][1]
 
 
-def _candidates(rows: list[Row], hints: list[Row], effort: int) -> Iterator[Row]:
+def _candidates(
+    rows: list[Row], again: list[Pivot], hints: list[Row], effort: int
+) -> Iterator[Row]:
     """Rows to combine, the likeliest first. The first of `rows` is the negated goal."""
     yield from (ONE_ROW, *rows, *hints)
     if effort == 0 or not rows:
         return
     goal, rest = rows[0], rows[1:]
     target = {term: -c for term, c in goal.poly.items()}
-    squares = hints + [Row.square(root) for root in _roots(target)]
-    squares += [Row.square({monomial(a): ONE}) for a in sorted(atoms_of(goal.poly))[:12]]
+    singles = [{monomial(atom): ONE} for atom in sorted(atoms_of(goal.poly))[:8]]
+    roots = [*_roots(target), *singles]
+    if effort > 1:
+        roots = [*_hidden_roots(target, again), *roots]
+        roots += [plus(a, b, -ONE) for a, b in combinations(singles[:5], 2)]
+    squares = hints + [Row.square(root) for root in {normal(r): r for r in roots}.values()]
     yield from squares
     yield from islice(_shifted(rows), 600)
     if effort == 1:
@@ -111,7 +128,7 @@ def _candidates(rows: list[Row], hints: list[Row], effort: int) -> Iterator[Row]
         yield from (square * row for square in squares[: len(hints) + 12] for row in rest)
         return
     yield from (square * row for square in hints for row in _products(rows[:24], 2))
-    yield from (square * row for square in squares[len(hints) :][:24] for row in rest)
+    yield from (square * row for square in squares[len(hints) :][:40] for row in rest)
     yield from _products(rows, 2)
     most = max(3, degree(goal.poly))
     length = max(k for k in range(3, most + 1) if k == 3 or comb(len(rest) + k, k) < _COLUMNS)
@@ -140,10 +157,8 @@ def _combination(
             key = normal(row.poly)
             signed[key] = row if key not in signed or row.kind > signed[key].kind else signed[key]
     columns, entries = list[Row](), 0
-    for row in islice(_candidates(list(signed.values()), hints, effort), _COLUMNS):
-        for pivot in again:
-            row = pivot(row)
-        columns.append(row)
+    for row in islice(_candidates(list(signed.values()), again, hints, effort), _COLUMNS):
+        columns.append(reduced(row, again))
         if (entries := entries + len(row.poly)) > _ENTRIES:
             break
     support = {term for row in (columns if effort else rows[:1]) for term in row.poly}
@@ -175,10 +190,11 @@ def witness(
     ] + [Row.square(atoms.poly(root)) for root in roots]
     present = atoms_of(chain.from_iterable(row.poly for row in rows))
     last = {atom for atom in present if _is_radical(atoms.nodes[atom])}
-    views = [eliminated(rows, last, clearing=False)]
+    lefts = [atoms.poly(r.left) if r.sign == "==" else {} for r in relations]
+    views = [eliminated(rows, lefts, last, clearing=False)]
     for effort in efforts:
         if last and len(views) == 1:
-            views.insert(0, eliminated(views[0][0], last, clearing=True))
+            views.insert(0, eliminated(views[0][0], lefts, last, clearing=True))
         for rows, again in views:
             given, hints = rows[: len(relations)], rows[len(relations) :]
             if found := _combination(given, again, hints, effort):
