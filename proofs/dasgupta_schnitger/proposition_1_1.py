@@ -16,7 +16,7 @@ SOURCE = sc.relu(x - y / 2) - sc.exp(x + y) / 4
         "splines, then 1/x": ("spline", "1/x"),
     },
     s=[8],
-    thorough={"s": [16]},
+    thorough={"route": {"tanh, then ln": ("tanh", "ln")}},
 )
 def transitive(route, s):
     r"""$\equiv$ is reflexive, symmetric and transitive. For the last, simulate $C_1$ by $C_2$ and

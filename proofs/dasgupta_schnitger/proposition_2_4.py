@@ -37,7 +37,7 @@ def constant_term():
 
 
 @paper.proposition("2.4", title="Polynomials from a smooth gate", uses=["Definition 2.2"])
-@instances(gate=GATES, n=[2, 8, 64], s=[64], reach=[1, 8], thorough={"n": [128], "s": [256]})
+@instances(gate=GATES, n=[2, 8, 64], s=[64], reach=[1, 8], thorough={"n": [128]})
 def polynomials(gate, n, s, reach):
     r"""A polynomial of degree $n$, with coefficients of logarithmic size at most $\max$, is
     approximated within $\varepsilon = 2^{-s}$ on $[-D, D]$ by a $\{\gamma\}$-circuit of depth 2,

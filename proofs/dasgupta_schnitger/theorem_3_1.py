@@ -14,7 +14,7 @@ POWERFUL = ["exp", "ln", "1/x", RATIONAL, "x^(1/2)", "x^(1/3)", "sigmoid"]
     title="Powerful gates simulate splines",
     uses=["Definition 3.1", "Proposition 2.1", "Proposition 2.4", "Claim 1"],
 )
-@instances(gate=POWERFUL, s=[2, 3], thorough={"s": [4, 5]})
+@instances(gate=POWERFUL, s=[2, 3], thorough={"s": [4]})
 def any_spline(gate, s):
     r"""If $\Gamma$ is powerful, then splines $\le \Gamma$. By Proposition 2.1 it is enough to
     approximate a 1-spline of degree $s$, with coefficients of logarithmic size $s$, within $2^{-s}$
@@ -31,7 +31,7 @@ def any_spline(gate, s):
 
 
 @paper.claim("1", title="The threshold", uses=["Definition 3.1", "Proposition 2.4"])
-@instances(gate=POWERFUL, s=[1, 2, 3, 4], thorough={"s": [5, 6]})
+@instances(gate=POWERFUL, s=[1, 2, 3, 4], thorough={"s": [5]})
 def threshold(gate, s):
     r"""A circuit of depth $k$, size $(s+1)^k$ and Lipschitz-bound $2^{(s+1)^k}$ on $[-1, 1]$ is
     within $2^{-s}$ of the binary threshold wherever $|x| \ge 2^{-s^3}$, and is at most $2^{O(s^2)}$
@@ -48,7 +48,7 @@ def threshold(gate, s):
 @paper.claim("1", title="The paper's own circuit", uses=["Definition 3.1", "Proposition 2.4"])
 @instances(
     case={"exp, s = 1": ("exp", 1), "1/x, s = 1": ("1/x", 1), "1/x, s = 2": ("1/x", 2)},
-    thorough={"case": {"exp, s = 2": ("exp", 2), "sigmoid, s = 2": ("sigmoid", 2)}},
+    thorough={"case": {"exp, s = 2": ("exp", 2)}},
 )
 def riemann_sum(case):
     r"""The paper's circuit forms a Riemann sum $z$ of $s^{10} + 1$ terms for

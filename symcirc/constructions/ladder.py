@@ -26,7 +26,7 @@ from symcirc.kernel.rules import layer
 from symcirc.kernel.rules.simulation import Close
 from symcirc.search.samples import exponent_of, to_grid
 
-RUNGS = Limit("rungs in a ladder for |x| or the threshold", 20_000)
+RUNGS = Limit("rungs in a ladder for |x| or the threshold", 5000)
 _PHASES = 8  # samples of the error between one rung and the next
 # The ratios ρ = 2^(q/m) on offer, largest first. The series of the rungs recur every m rungs.
 _STEPS = sorted(
@@ -48,7 +48,7 @@ class _Design:
         self.per_bit = 1 / float(step)
         self.plenty = isqrt(ceil(2 * (bits + 16) * self.per_bit)) + 4
         # Where γ holds the power y^-p itself, one group of rungs far out isolates it.
-        self.isolated = growth is not None and growth >= -p and (growth + p).q == 1
+        self.isolated = end.holds(-p)
         self.rising = 0 if growth is None else max(0, int((growth + max(p, ZERO)).floor()) + 1)
         if self.isolated:
             sample = self.weights(0, 0, ceil(4 * (bits + 32) * self.per_bit))
@@ -70,10 +70,10 @@ class _Design:
     def weights(self, low: int, top: int, last: int) -> Weights:
         """Rungs 0 to `last`, with `low` more below and, beyond what growth needs, `top` above."""
         falling = [(self.growth or ZERO) - j for j in range(self.rising + top)]
-        RUNGS.check(low + last + len(falling))
         if self.isolated:
             shares = dict(enumerate(self._filter([e for e in falling if e > -self.p]), last))
         else:
+            RUNGS.check(low + last + len(falling))
             shares = dict.fromkeys(range(-low, last + len(falling) + 2), arb(1))
             for k, share in enumerate(accumulate(self._filter(list(map(fmpq, range(low))))), -low):
                 shares[k] = share
@@ -157,6 +157,8 @@ def _least(fits: Callable[[int], bool]) -> int:
 def _design(end: FarEnd, growth: fmpq | None, p: fmpq, tolerance: fmpq) -> _Design:
     """The widest step whose ripple is small. Its logarithm is about proportional to 1/step."""
     bits = bits_in(tolerance)
+    if end.holds(-p):
+        return _Design(end, growth, p, fmpq(1), bits)
     step = 2 * pi * pi / log(2) ** 2 / (bits + 1) * (1.1 if end.algebraic else 0.55)
     for candidate in _STEPS:
         if float(candidate) <= step:
@@ -166,8 +168,6 @@ def _design(end: FarEnd, growth: fmpq | None, p: fmpq, tolerance: fmpq) -> _Desi
                     f"{end.gate.name} seems to be a polynomial, which cannot build |x| "
                     "(Proposition 3.1(a))"
                 )
-            if design.isolated:
-                return _Design(end, growth, p, fmpq(1), bits)
             if design.ripple < tolerance * 3 / 4:
                 return design
             step = float(candidate) * max(0.5, (2 - exponent_of(design.ripple)) / (bits + 1))
@@ -189,16 +189,17 @@ def ladder(end: FarEnd, inner: fmpq, radius: fmpq, tolerance: fmpq) -> Fact[Clos
     All three are powers of two. The circuit has a square and, for signum, a product.
     """
     odd = inner > 0
+    p = HALF if odd else -HALF
     wanted = min(tolerance if odd else tolerance / radius, fmpq(1, 2)) * fmpq(5 if odd else 7, 8)
     for _ in range(4):
         bits = bits_in(wanted)
         octaves = 2 * magnitude(radius / inner) if odd else 2 * bits
-        RUNGS.check(octaves * bits // 32)
+        RUNGS.check(0 if end.holds(-p) else octaves * bits // 32)
         precision = 4 * (bits + octaves) + 256
         growth = end.growth(precision) if end.algebraic else None
         precision += int(max(growth or ZERO, ZERO).ceil()) * (4 * bits + octaves + 256)
         with working(precision):
-            design = _design(end, growth, HALF if odd else -HALF, wanted)
+            design = _design(end, growth, p, wanted)
             weights = design.shortest(octaves, wanted)
             profile, cancelled = design.profile(weights, radius, bits)
             slope = sum((abs(c) * design.rung(k) for k, c in weights.items()), arb(1))

@@ -31,11 +31,6 @@ def _saturated(gate: Gate, inner: fmpq, tolerance: fmpq) -> Node | None:
     return (2 * gate(X * (far / inner)) - low - high) * (1 / (high - low))
 
 
-def _is_half_integer_power(gate: Gate) -> bool:
-    end = far_end(gate)
-    return end.algebraic and (growth := end.growth(128)) > 0 and growth.q == 2
-
-
 def absolute(gate: Gate, radius: fmpq, tolerance: fmpq) -> Fact[Close]:
     """|x| on [-radius, radius]."""
     inner = min(floor_of_two(tolerance), radius) / 2
@@ -60,7 +55,7 @@ def signum(gate: Gate | None, inner: fmpq, radius: fmpq, tolerance: fmpq) -> Fac
         precision = bits_in(tolerance) + 64
         parts = tuple(intervals(sign - SIGNUM(X), Box({"x": side}), precision) for side in sides)
         return block(sign, SIGNUM(X), parts)
-    if gate is not None and not _is_half_integer_power(gate):
+    if gate is not None and not far_end(gate).holds(HALF):
         return ladder(far_end(gate), inner, radius, tolerance)
     kinks, region = (ABS(X + inner), ABS(X - inner)), on_line(*sides)
     ramp = identical((kinks[0] - kinks[1]) * (HALF / inner), SIGNUM(X), region)

@@ -139,11 +139,20 @@ class FarEnd:
     def growth(self, bits: int) -> fmpq:
         """The leading power of y that is not constant, to about `bits` bits; 0 for a logarithm."""
         far = self.scale * power_of_two(bits + 16)
-        near, beyond = (taylor_coefficients(self.gate, y, 2, 72 * bits)[1] for y in (far, 2 * far))
+        for spare in (3, 12, 72):  # A quotient's derivative may cancel to many powers of y.
+            near, beyond = (
+                taylor_coefficients(self.gate, y, 2, spare * bits)[1] for y in (far, 2 * far)
+            )
+            if min(near.rel_accuracy_bits(), beyond.rel_accuracy_bits()) > bits + 16:
+                break
         with working(bits + 64):
             found = (1 + finite((beyond / near).log()) / arb.const_log2()).mid().fmpq()
         half = fmpq((2 * found + fmpq(1, 2)).floor(), 2)
         return half if abs(found - half) < power_of_two(-bits // 2) else found
+
+    def holds(self, power: fmpq) -> bool:
+        """Whether y^power is among the falling powers of the series."""
+        return self.algebraic and (above := self.growth(128) - power) >= 0 and above.q == 1
 
 
 def _tame(gate: Gate, centre: fmpq, share: fmpq) -> bool:

@@ -7,6 +7,7 @@ import random
 import subprocess
 import sys
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise, product
 
 import symcirc as sc
@@ -41,6 +42,10 @@ def pairs():
         yield sc.simulate(f, target, bits=16).certificate
 
 
+def _measure(found, flat, f):
+    found.append(sc.supnorm(flat, f, (-1, 1), 2, cells=2000))
+
+
 def rows():
     for gate, s in product(GATES, (32, 64)):
         yield timed(f"|x| from {gate}, s = {s}", parts.absolute, gate, s)
@@ -57,8 +62,11 @@ def rows():
     for f, gate, s in (("abs(x)", "exp", 8), ("abs(x)", "1/x", 12), ("sin(20*x)", "ln", 32)):
         row = timed(f"{f} from {gate}, s = {s}", sc.simulate, f, gate, (-1, 1), s)
         flat = sc.simulate(f, gate, bits=s).circuit
-        theirs = cpu(lambda flat=flat, f=f: sc.supnorm(flat, f, (-1, 1), 2, cells=2000), repeat=1)
-        yield Row(row.job, row.interface, row.ours, FLAT, theirs)
+        found = []
+        theirs = cpu(partial(_measure, found, flat, f), repeat=1)
+        yield Row(
+            row.job, row.interface, row.ours, FLAT + ", stalls" * bool(found[0].stalled), theirs
+        )
     command = [sys.executable, "-m", "symcirc", "simulate", "abs(x)", "--gate", "exp"]
     yield Row(
         "|x| from exp, s = 16",
