@@ -25,5 +25,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
 def _add_styles(app: Sphinx) -> None:
     app.config.html_static_path = [
         *app.config.html_static_path,
-        str(Path(__file__).parent / "static"),
+        str(Path(__file__).with_name("symcirc.css")),
     ]

@@ -69,6 +69,7 @@ def project(tmp_path_factory):
     (folder / "proofs" / "odd.py").write_text(ODD_PAPER)
     sc.prove("sin(x) <= x", domain=(0, 1)).certificate.save(folder / "docs" / "one.json")
     page = ":orphan:\n\nOne\n===\n\n:math:`a^2`\n\n.. symcirc-certificate:: one.json\n"
+    page += "".join(f"\n.. symcirc-{n}::\n" for n in ("rules", "cited", "limits", "kernel-size"))
     (folder / "docs" / "one.rst").write_text(page)
     tested = run(folder, "pytest", "proofs/")
     assert tested.returncode == 0, tested.stdout
@@ -107,6 +108,12 @@ def test_one_certificate_in_any_page(project):
     text = (project / "build/site/one.html").read_text()
     assert sc.check(project / "docs" / "one.json").digest in text
     assert "mathjax" not in text.lower()
+
+
+def test_the_lists_that_come_from_the_code(project):
+    text = (project / "build/site/one.html").read_text()
+    for expected in ("statement.statement", "Cauchy-Schwarz", "parts of a statement", "In all"):
+        assert expected in text
 
 
 def test_damaged_missing_swapped_and_stale_certificates_fail_the_build(project, tmp_path):
