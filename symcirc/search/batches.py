@@ -171,7 +171,7 @@ def examine(
     budget: Budget | None = None,
 ) -> Findings:
     """Bound the cells, in shares that are the same with and without workers."""
-    count = centres.shape[1] * recipe.cost(order) // (SHARE // 2) // 2 * 2
+    count = centres.shape[1] * recipe.cost(order) // (SHARE // 4) // 2 * 2
     count = max(1, min(count, centres.shape[1]))
     shares = zip(np.array_split(centres, count, 1), np.array_split(radii, count, 1), strict=True)
     return _joined(spread(_examine, [(recipe, order, *share, aim) for share in shares], budget))

@@ -124,8 +124,7 @@ class _Search:
 
     def work_on(self, piece: _Piece) -> None:
         box, axes = piece.box, self.probe.axes(piece.box)
-        if not self.budget.spend():
-            self.offer(piece, self.exact.by_intervals(box))
+        if not self.budget.spend(self.probe.cost):
             raise Stuck(self.budget.why, box)
         if piece.depth > self.deepest:
             raise Stuck(self.probe.trouble, box)

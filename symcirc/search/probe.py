@@ -8,7 +8,7 @@ from flint import fmpq
 from symcirc.kernel.claims import Enclosure, Value
 from symcirc.kernel.errors import LimitError, Rejected, Undefined
 from symcirc.kernel.facts import Fact
-from symcirc.kernel.graph import Node, constant
+from symcirc.kernel.graph import Node, constant, order
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.numbers import INF, ZERO, Extended, exact, power_of_two
 from symcirc.kernel.rules import enclose
@@ -37,6 +37,8 @@ class Probe:
         self.f, self.goal, self.budget = f, goal, budget
         self.precision = goal.bits + 64  # the most that a point has needed
         self.undefined: Stall | None = None
+        # The cells of the budget that interval arithmetic on one box counts as.
+        self.cost = 1 + sum(len(node.args) for node in order(f)) // 200
 
     def axes(self, box: Box) -> list[str]:
         """The sides along which the function can vary."""

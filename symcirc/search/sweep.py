@@ -67,6 +67,7 @@ class Sweep:
         self.order, self.noise = 2 if self.n <= 12 else 1, 0.0
         self.seen = np.full(2, -np.inf)  # the highest values of -g and g that the goal was shown
         self.open: Cells | None = None
+        self._rest = 0  # the rounds until the order is looked at again
 
     def box(self, cells: Cells, k: int) -> Box:
         frame = self.recipe.frame
@@ -174,7 +175,7 @@ class Sweep:
 
     def _choose_order(self, cells: Cells) -> None:
         """Move to a neighbouring order if a sample says that it would finish with less work."""
-        sample, aim = cells[np.arange(0, len(cells), len(cells) // 64)], self._aim()
+        sample, aim = cells[np.arange(0, len(cells), len(cells) // 32)], self._aim()
         costs, rows = {}, self.form.program.rows
         for order in range(max(2, self.order - 1), min(9, self.order + 1) + 1):
             if monomials(self.n, order) <= min(500, (1 << 17) // rows):
@@ -185,15 +186,17 @@ class Sweep:
                 # The error shrinks as the power order + 1 of the width.
                 needed = np.log(ratio).mean() * self.n / (order + 1)
                 costs[order] = needed + np.log(self.recipe.cost(order))
-        self.order = min(costs, key=costs.__getitem__, default=self.order)
+        best = min(costs, key=costs.__getitem__, default=self.order)
+        self.order, self._rest = best, 3 * (best == self.order)
 
     def _offer(self, cells: Cells, attempt: Attempt) -> Cells:
         """Exact methods on the cells that floats are unlikely to settle, for as long as it pays."""
-        suspect = np.isinf(cells.bounds[0]) | (cells.idle > 2) | self.probe.touches()
+        idle = cells.idle > 2 * self.probe.cost**2
+        suspect = np.isinf(cells.bounds[0]) | idle | self.probe.touches()
         places = np.flatnonzero(suspect)
         keep, patience = np.ones(len(cells), bool), 3
         for k in places[np.argsort(places * 0.6180339887 % 1)].tolist():
-            if patience <= 0 or self.goal.lost or not self.budget.spend():
+            if patience <= 0 or self.goal.lost or not self.budget.spend(self.probe.cost):
                 break
             if fact := attempt(self.box(cells, k)):
                 self.parts[int(cells.numbers[k])], keep[k] = fact, False
@@ -230,7 +233,12 @@ class Sweep:
         excess, worst = self._excess(cells), np.zeros(len(cells), bool)
         if self.probe.touches() and len(cells) > 2048 and cells.radii.max(0).min() < 2**-8:
             raise Stuck(self.probe.trouble, self.box(cells, int(excess.argmax())))
-        if len(cells) >= 256 and len(cells) * self.recipe.cost(self.order) > 4 * _ROUND:
+        self._rest -= 1
+        if (
+            self._rest < 0
+            and len(cells) >= 256
+            and len(cells) * self.recipe.cost(self.order) > 4 * _ROUND
+        ):
             self._choose_order(cells)
         allowed = min(16 * SHARE, max(0, self.budget.cells) * OPERATIONS // 4)
         count = min(len(cells), 1 + allowed // (2 * self.recipe.cost(self.order)))

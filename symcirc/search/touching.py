@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from symcirc.kernel import measure
 from symcirc.kernel.claims import Enclosure
 from symcirc.kernel.errors import LimitError, Rejected
 from symcirc.kernel.evaluate import derivative, unfold
@@ -17,8 +16,6 @@ from symcirc.search.cell import simplest
 from symcirc.search.goals import Goal, Inside, Outcome
 from symcirc.search.probe import Probe, Stuck, member
 
-_LIGHT = 200  # These methods are worth a try on a circuit of this size.
-
 Found = Fact[Enclosure] | None
 Explore = Callable[[Node, Box, Goal, Budget], Outcome]
 
@@ -28,7 +25,7 @@ class Exact:
 
     def __init__(self, whole: Box, probe: Probe, explore: Explore) -> None:
         self.whole, self.probe, self.explore = whole, probe, explore
-        self.f, self.goal, self.is_light = probe.f, probe.goal, measure.size(probe.f) <= _LIGHT
+        self.f, self.goal, self.is_light = probe.f, probe.goal, probe.cost == 1
         self.patience = 400  # the failures still allowed while the bound is touched
 
     def by_intervals(self, box: Box, f: Node | None = None) -> Found:

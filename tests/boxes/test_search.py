@@ -115,7 +115,7 @@ def test_random_circuits(seed):
     ],
 )
 def test_stalls_say_why(formula, domain, why):
-    result = sc.supnorm(formula, domain=domain, cells=150)
+    result = sc.supnorm(formula, domain=domain, cells=150 if domain == UNIT else None)
     assert any(word in result.stalled.why for word in why.split("|"))
     replayed(result)
 
