@@ -92,7 +92,7 @@ class _Search:
                 if not (spared or self.probe.fits(piece.best)):
                     self.work_on(piece)
         except Stuck as stuck:
-            stall = stuck.stall
+            stall = self.probe.undefined or stuck.stall
         if self.goal.lost:
             return Outcome(None, Stall(self.box, "a value lies outside the bounds"))
         for piece in reversed(self.pieces):
@@ -211,8 +211,9 @@ class _Search:
                 return
             assert form.walk is not None
             axis, values = loosest_axis(form.walk), form.values(-_REACH, _REACH)
-            if self.offer(piece, boxes.split(self.f, box, "1", values, (), *recipe[1:])):
-                return
+            with suppress(Rejected, LimitError):
+                if self.offer(piece, boxes.split(self.f, box, "1", values, (), *recipe[1:])):
+                    return
         if axis is None or piece.depth % 8 == 7:
             axis = (piece.depth + piece.depth // 8) % len(axes)
         self.halve(piece, axes[axis], values)
@@ -227,13 +228,13 @@ class _Search:
             while walk := (form := recipe.form).walk:
                 order = recipe.expansion
                 cost = work(walk.program, order) * (1 + precision // 512) // _BALLS
-                gain = best.form.rest.radius if best else None
-                if gain is not None and 4 * form.rest.radius > gain:
+                before = best.form.rest.radius if best else None
+                if before is not None and 4 * form.rest.radius > before:
                     break
                 best, piece.expansion = recipe, order
-                slow = order > 16 and (gain is None or form.rest.radius * 4**order > gain)
+                slow = order > 16 and (before is None or form.rest.radius * 4**order > before)
                 enough = 16 * form.rest.radius <= max(self.probe.room(), form.scale / 2**40)
-                if not self.budget.spend(1 + cost) or enough or slow or walk.across.any():
+                if not self.budget.spend(4 + cost) or enough or slow or walk.across.any():
                     break
                 recipe = recipe._replace(expansion=order + 1 + order // 2)
         return best

@@ -12,6 +12,7 @@ from symcirc.kernel.facts import Fact
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.models.arithmetic import FLOATS, Array, rational
 from symcirc.kernel.models.polynomials import monomials
+from symcirc.kernel.models.walk import COEFFICIENTS
 from symcirc.kernel.rules import boxes
 from symcirc.search.batches import SHARE, Findings, Recipe, examine
 from symcirc.search.probe import Probe, Stuck
@@ -64,7 +65,8 @@ class Sweep:
         self.goal, self.budget, self.n = probe.goal, probe.budget, len(self.form.names)
         self.tree, self.parts = SplitTree(recipe), Parts()
         self.hard: list[tuple[int, Box]] = []
-        self.order, self.noise = 2 if self.n <= 12 else 1, 0.0
+        small = monomials(self.n, 2) * self.form.program.rows <= COEFFICIENTS.most
+        self.order, self.noise = 2 if self.n <= 12 and small else 1, 0.0
         self.seen = np.full(2, -np.inf)  # the highest values of -g and g that the goal was shown
         self.open: Cells | None = None
         self._rest = 0  # the rounds until the order is looked at again
@@ -231,7 +233,8 @@ class Sweep:
     def _round(self, cells: Cells) -> Cells:
         """The cells, with the worst replaced by their parts."""
         excess, worst = self._excess(cells), np.zeros(len(cells), bool)
-        if self.probe.touches() and len(cells) > 2048 and cells.radii.max(0).min() < 2**-8:
+        hopeless = self.probe.touches() or self.probe.undefined
+        if hopeless and len(cells) > 2048 and cells.radii.max(0).min() < 2**-8:
             raise Stuck(self.probe.trouble, self.box(cells, int(excess.argmax())))
         self._rest -= 1
         if (
@@ -240,7 +243,7 @@ class Sweep:
             and len(cells) * self.recipe.cost(self.order) > 4 * _ROUND
         ):
             self._choose_order(cells)
-        allowed = min(16 * SHARE, max(0, self.budget.cells) * OPERATIONS // 4)
+        allowed = min(24 * SHARE, max(0, self.budget.cells) * OPERATIONS // 4)
         count = min(len(cells), 1 + allowed // (2 * self.recipe.cost(self.order)))
         worst[_largest(excess, count)] = True
         failing = int(np.isinf(excess[worst]).sum())  # These miss the table of gates.

@@ -111,6 +111,7 @@ def test_random_circuits(seed):
     [
         ("ln(x + x*y)", UNIT, "undefined"),
         ("sin(x + y) - sin(x)*cos(y) - cos(x)*sin(y)", UNIT, "budget|zero"),
+        ("sqrt(x^2 + y^2 - 1/100) + x*y", UNIT, "undefined"),
         ("x*y", (0, "inf"), "interval arithmetic"),
     ],
 )
