@@ -205,7 +205,7 @@ class Argument:
         If `claim` has more parameters, it is about all real values of them, and the other three
         functions get them too. If it returns several claims, the last follows from the others.
         """
-        stems = list(inspect.signature(claim).parameters)
+        stems = list(inspect.signature(claim).parameters) if inspect.isfunction(claim) else []
         if not stems:
             raise InputError("give the claim as a function of the integer, such as lambda n: ...")
         name, *others = names = [self.unused(stem, stems) for stem in stems]
@@ -321,7 +321,7 @@ class Argument:
             raise InputError("conclude takes one or more steps, with no values given")
         context = self._blocks[0].context
         context.memory.allowance = _ALLOWANCE
-        if context.show(Relation(constant(0), "<", constant(0)), (), (0,)):
+        if context.show(Relation(constant(0), "<", constant(0)), context.facts, (0,)):
             raise Gap("the assumptions contradict one another")
         facts = tuple(step.general(()) for step in steps)
         used = {clause for fact in facts for clause in fact.claim.assumptions}

@@ -61,7 +61,7 @@ def exchange(
     """Σ_i a(i) Σ_j matrix(i, j) b(j) = Σ_j b(j) Σ_i a(i) matrix(i, j)."""
 
     def term(i: Circuit, j: Circuit) -> Circuit:
-        return Circuit(a(i)) * matrix(i, j) * b(j)
+        return Circuit(a(i)) * Circuit(matrix(i, j)) * Circuit(b(j))
 
     def spread(factor: Term, rest: Matrix, outer: Limits, inner: Limits) -> tuple[Circuit, Step]:
         def constant_out(i: Circuit) -> Step:

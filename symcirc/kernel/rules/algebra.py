@@ -7,7 +7,7 @@ from typing import Literal
 from flint import fmpq
 from msgspec import Struct
 
-from symcirc.kernel.claims import Relation
+from symcirc.kernel.claims import Relation, Sign
 from symcirc.kernel.constants import sign
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.facts import Fact, rule
@@ -82,7 +82,7 @@ class Term(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     root: Node | None = None
 
 
-def _sign(term: Term, signs: list[str]) -> Literal["zero", "positive", "nonnegative", "nonzero"]:
+def _sign(term: Term, signs: list[Sign]) -> Literal["zero", "positive", "nonnegative", "nonzero"]:
     require(all(0 <= n < len(signs) for n in term.factors), "a factor names no relation")
     counted = [(signs[number], count) for number, count in Counter(term.factors).items()]
     if any(mark == "==" for mark, _ in counted):

@@ -125,7 +125,7 @@ class Context:
             return None
         if relation.sign == "!=":
             sides = (self.easy(Relation(relation.right, s, relation.left)) for s in ("<", ">"))
-            if side := next(filter(None, sides), None):  # type: ignore[arg-type]
+            if side := next(filter(None, sides), None):
                 return self.show(relation, [side], (0,))
         return self.show(relation, (), (0, 1))
 

@@ -54,8 +54,8 @@ def facts_about(context: "Context", node: Apply, present: set[int]) -> Iterator[
 
 def _exponential_in(node: Apply) -> Node | None:
     """The exponential in the law of a sigmoid or tanh."""
-    scale = {SIGMOID: -1, TANH: 2}.get(node.gate)
-    return None if scale is None else EXP(node.args[0] * scale)
+    scale = -1 if node.gate == SIGMOID else 2 if node.gate == TANH else 0
+    return EXP(node.args[0] * scale) if scale else None
 
 
 def _is_wanted(context: "Context", node: Apply, law: Relation, present: set[int]) -> bool:
