@@ -183,9 +183,9 @@ class Argument:
         except Exhausted:
             unmet = None
         if unmet is None:
-            raise Gap(f"cannot derive {goal}")
+            raise Gap(f"cannot derive {Clause(goal)}")
         cause = "it may be undefined" if unmet == needs[-1] else f"a reason needs {Clause(unmet)}"
-        raise Gap(f"cannot derive {goal}: {cause}")
+        raise Gap(f"cannot derive {Clause(goal)}: {cause}")
 
     def induction(
         self,
@@ -292,7 +292,7 @@ class Argument:
         fact, at = self._instance(equation)
         same = deduce.demands(fact.claim.conclusion, at)[0]
         if same.sign != "==":
-            raise InputError(f"rewriting needs an equation, not {same}")
+            raise InputError(f"rewriting needs an equation, not {Clause(same)}")
         x = variable(name := self.unused("x"))
         law = algebra.congruence(values.function(term(Circuit(x))), name, same.right)
         general = Step(deduce.generalise(law, (), (name,)))

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Mapping
 
 from symcirc.kernel.claims import Axis, Claim, Phrase, Relation, Scope, Span, Worded, joined
 from symcirc.kernel.errors import require
-from symcirc.kernel.gates.symbolic import FLOOR, Arbitrary, Range
+from symcirc.kernel.gates.symbolic import FLOOR, Arbitrary, Opaque, Range
 from symcirc.kernel.graph import Apply, Node, order, substitute, variable
+from symcirc.kernel.printing import Printer, Text, TooLong, summary
 
 
 def whole(term: Node) -> Relation:
@@ -71,10 +72,30 @@ class Clause(Worded, frozen=True):
         yield from _said(self.relation)
 
 
+class _Printer(Printer):
+    def gate(self, node: Apply, value: Text) -> Text:
+        gate = node.gate
+        return (
+            gate.spelled(self, node, value)
+            if isinstance(gate, Opaque)
+            else super().gate(node, value)
+        )
+
+
+def _shown(side: Node) -> Node | str:
+    """Sums and arbitrary functions are spelled out, at greater length than other formulas."""
+    if not any(isinstance(node, Apply) and isinstance(node.gate, Opaque) for node in order(side)):
+        return side
+    try:
+        return _Printer(10_000).walk(side)[0]
+    except TooLong:
+        return summary(side)
+
+
 def _said(relation: Relation) -> Phrase:
     if relation == whole(relation.right) and relation.left is not relation.right:
-        return relation.right, " an integer"
-    return (relation,)
+        return _shown(relation.right), " an integer"
+    return _shown(relation.left), f" {relation.sign} ", _shown(relation.right)
 
 
 def _suppose(assumptions: Iterable[Clause]) -> Phrase:

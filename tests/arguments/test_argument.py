@@ -124,6 +124,12 @@ def test_scope(proof, limits, scope):
     assert proof.conclude(proof.have(is_integer(n)), proof.have(n**2 <= top * n)).scope == scope
 
 
+def test_a_theorem_reads_as_it_was_written(proof):
+    n, w = proof.integer("n", 0), proof.function("w")
+    theorem = proof.conclude(proof.termwise(sum_of(lambda i: w(i, n) ** 2, 1, n) >= 0))
+    assert str(theorem.claim) == "sum(w[i, n]^2, i, 1, n) >= 0, given: n an integer; 0 <= n"
+
+
 def test_the_same_argument_gives_the_same_bytes():
     def make():
         proof = sc.Argument()
