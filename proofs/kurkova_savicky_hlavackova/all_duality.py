@@ -175,7 +175,8 @@ def duality_in_general():
     Second: if $f$ is at a squared distance $D > 0$ from the convex hull of $G(b)$, then some $h$
     that is not orthogonal to $G$ has $b |g \cdot h| \le f \cdot h$ on all of $G$; its length does
     not matter. The paper cites a separation theorem here. We take $h = f - y$ for a $y$ in the hull
-    that is nearly nearest, and add a little of $g_0$ if $h$ is orthogonal to it.
+    that is nearly nearest, and add a little of $g_0$ if $h$ is orthogonal to it. That the
+    supremum is attained for finite $G$ is no part of the theorem, and is not proved here.
     """
     yield "every h gives a lower bound", every_h_gives_a_lower_bound()
     yield "some h is as good as any b below the variation", some_h_is_as_good_as_b()

@@ -202,12 +202,12 @@ class Mixture:
         return error, rate, is_rate, close
 
     def uniformly_within(self, V, signs, factor, *reasons):
-        """|V mu - f_n| <= V factor at each x, where the reasons give factor^2 >= 2 ln(2m)/n."""
+        """The error, and |V mu - f_n| <= V factor, if the reasons give factor^2 >= 2 ln(2m)/n."""
         A = self.A
         error, rate, is_rate, close = self.uniform(signs)
         enough = by_squares(A, rate, factor, is_rate, *reasons)
         with A.each("x", 1, self.m) as x:
-            return A.have(
+            return error, A.have(
                 V * abs(error(x)) <= V * factor, A.have(abs(error(x)) <= factor, close, enough)
             )
 
@@ -255,12 +255,26 @@ def uniform_bound_in_general():
     vectors of signs from $\pm G$. The least such $V$ is $V(f, G)$, and $V(f, G^0) = V \sqrt m$. Let
     each choice in turn make $\sum_x \cosh(\lambda \sum_{t \le k} (g_{u_t} - \mu)(x))$ least, where
     $\lambda = \sqrt{2 \ln(2m) / n}$, and let $f_n$ be $V$ times the mean of the vectors chosen.
-    Then the bound holds in every coordinate.
+    Then the bound holds in every coordinate, and so does the $l_2$ bound that follows from it.
     """
     A = Argument()
     f, V = Mixture(A), A.real("V", 0)
     factor = sqrt(f.m) / sqrt(f.n) * sqrt(2 * ln(2 * f.m) / f.m)
-    yield "for all G, f, m and n", A.conclude(f.uniformly_within(V, f.signs(), factor))
+    error, uniform = f.uniformly_within(V, f.signs(), factor)
+
+    def square(x):
+        sides = [A.have(e * V * error(x) <= V * factor, uniform(x)) for e in (1, -1)]
+        return A.have((V * error(x)) ** 2 <= (V * factor) ** 2, *sides)
+
+    squares = A.induction(
+        lambda k: sum_of(lambda x: (V * error(x)) ** 2, 1, k) <= k * (V * factor) ** 2,
+        0,
+        f.m,
+        by=square,
+    )
+    bound = V * sqrt(f.m) / sqrt(f.n) * sqrt(2 * ln(2 * f.m))
+    mean_square = by_squares(A, norm(A, lambda x: V * error(x), f.m), bound, squares(f.m))
+    yield "for all G, f, m and n", A.conclude(uniform, mean_square)
 
 
 @paper.argument("Corollary 3.1")
@@ -286,4 +300,7 @@ def half_spaces_in_general():
     )
     A.have((d + 1) * 2 * ln(2) / m >= 0)
     factor = sqrt(m) / sqrt(n) * sqrt((d + 1) * 2 * ln(2) / m)
-    yield "for all d, f and n", A.conclude(mean_square, f.uniformly_within(V, signs, factor, bits))
+    yield (
+        "for all d, f and n",
+        A.conclude(mean_square, f.uniformly_within(V, signs, factor, bits)[1]),
+    )

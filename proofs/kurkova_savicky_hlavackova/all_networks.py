@@ -97,6 +97,19 @@ def symmetric_in_general():
     claim = equal(c(ones), staircase(c, weight, ones, d))
     yield "for all d, c and x", A.conclude(A.have(claim, telescopes(A, c, weight, d)(ones)))
 
+    top = A.real("top")
+    with A.each("j", 0, d) as j:
+        bounded = A.assume(abs(c(j)) <= top)
+    steps = A.induction(
+        lambda k: sum_of(lambda j: abs(weight(j)), 1, k) <= k * top,
+        0,
+        d,
+        by=lambda j: [bounded(j), bounded(j - 1)],
+    )
+    total = abs(c(d) + c(0)) / 2 + sum_of(lambda j: abs(weight(j)), 1, d)
+    light = A.have(total <= (d + 1) * top, steps(d), bounded(0), bounded(d))
+    yield "the total weight", A.conclude(light)
+
 
 @paper.argument("Parity identity")
 def parity_in_general():

@@ -5,7 +5,6 @@ from enum import IntEnum
 
 from flint import fmpq, fmpq_mat
 
-from symcirc.formats.extras import need
 from symcirc.kernel.numbers import ONE
 from symcirc.search.deduction.sparse import Poly
 
@@ -40,7 +39,8 @@ def _useful(polys: Sequence[Poly], kinds: Sequence[Kind]) -> list[int]:
 
 
 def _basis(columns: list[Poly], free: list[bool]) -> list[int]:
-    highspy = need("highspy", "lp")
+    import highspy
+
     rows, starts, indices, entries = {_SCALE: 0}, [0], list[int](), list[float]()
     for column in columns:
         indices += [rows.setdefault(term, len(rows)) for term in column]
@@ -53,7 +53,7 @@ def _basis(columns: list[Poly], free: list[bool]) -> list[int]:
     lp.col_upper_ = [highspy.kHighsInf] * len(columns)
     lp.row_lower_ = lp.row_upper_ = [1.0] + [0.0] * (len(rows) - 1)
     lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_ = starts, indices, entries
-    solver = highspy.Highs()
+    solver = highspy.Highs()  # type: ignore[no-untyped-call]
     options = {"output_flag": False, "simplex_iteration_limit": 3000, "small_matrix_value": 1e-12}
     for option in options.items():
         solver.setOptionValue(*option)
