@@ -13,7 +13,7 @@ from symcirc.kernel import files, rules, table
 from symcirc.kernel.claims import Claim, Verdict
 from symcirc.kernel.errors import InputError, InvalidCertificate, SymcircError
 from symcirc.kernel.facts import HOME, RULES, Fact, Rule
-from symcirc.kernel.graph import Node
+from symcirc.kernel.graph import Node, variable
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import stored_rational
@@ -116,7 +116,7 @@ def check(source: files.PathLike | bytes | Certificate) -> Certificate:
             facts.append(_replay(step, nodes, facts))
         if not facts:
             raise InputError("there are no steps")
-    except (SymcircError, msgspec.ValidationError) as error:
+    except (SymcircError, msgspec.ValidationError, UnicodeError, RecursionError) as error:
         name = "" if isinstance(source, bytes) else f"{source}: "
         raise InvalidCertificate(f"{name}{place}{error}") from None
     certificate = Certificate(facts[-1])
@@ -137,6 +137,8 @@ def _replay(step: object, nodes: list[Node], facts: list[Fact[Claim]]) -> Fact[C
         if get_origin(kind) is Fact:
             return table.pick(facts, value, "step")
         if kind is Box and isinstance(value, dict):
+            for name in value:
+                variable(name)
             return Box({name: Interval.restore(side) for name, side in value.items()})
         if kind is Interval:
             return Interval.restore(value)

@@ -17,12 +17,13 @@ So 2^-39 covers the truncation and all rounding.
 
 from dataclasses import dataclass
 from functools import cache
-from math import comb, factorial, pi
+from math import factorial, pi
 
 import numpy as np
 from flint import arb, arb_mat, fmpq
 from numpy.typing import NDArray
 
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import finite, working
 
@@ -49,8 +50,10 @@ def _tables(n: int) -> tuple[arb_mat, Floats, Floats, Floats]:
     with working(n + 64):
         basis = arb_mat(n, n)
         for j in range(n):  # t^j = 2^-j Σ_i C(j, i) T_|j - 2i|(t)
-            for k in range(j % 2, j + 1, 2):
-                basis[k, j] = fmpq(comb(j, (j - k) // 2) * (2 if k else 1), 1 << j)
+            binomial = 1
+            for i in range(j // 2 + 1):
+                basis[j - 2 * i, j] = arb((binomial, (2 * i < j) - j))  # mantissa and exponent
+                binomial = binomial * (j - i) // (i + 1)
     with working(80):
         cosines = np.array([float(arb.cos_pi_fmpq(fmpq(i, 4 * n))) for i in range(8 * n)])
     angles = np.outer(np.arange(4 * n + 1), np.arange(1, n))
@@ -89,6 +92,7 @@ def polynomial_range(coefficients: list[arb], bits: int) -> Range:
     TERMS.check(len(coefficients))
     step = 8 if len(coefficients) <= 64 else 1 << len(coefficients).bit_length() - 3
     n = max(8, -(-len(coefficients) // step) * step)
+    spend(n * n * (16 + cost()) // 128)
     basis, cosines, sines, steps = _tables(n)
     column = arb_mat(n, 1, coefficients + [0] * (n - len(coefficients)))
     first, *rest = (basis * column).entries()

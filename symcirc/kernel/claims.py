@@ -13,6 +13,9 @@ from symcirc.kernel.interval import Box, Interval
 Phrase: TypeAlias = Iterable["str | int | fmpq | Node | Interval | Worded"]
 Sign: TypeAlias = Literal["<", "<=", "==", "!=", ">=", ">"]
 
+_LONGEST = 1 << 24  # Claims that repeat one another can be far longer than their certificate.
+_CUT = "... (cut short: the certificate has the rest)"
+
 
 class Verdict(StrEnum):
     PROVED = "proved"
@@ -39,7 +42,15 @@ class Worded(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
         raise NotImplementedError
 
     def __str__(self) -> str:
-        return "".join(map(_spell, self.phrase()))
+        pieces, spelled, room = list(self.phrase()), dict[int, str](), _LONGEST
+        for count, piece in enumerate(pieces):
+            if id(piece) not in spelled:
+                spelled[id(piece)] = _spell(piece)
+            if (room := room - len(spelled[id(piece)])) < 0:
+                pieces[count:] = [_CUT]
+                spelled[id(_CUT)] = _CUT
+                break
+        return "".join(spelled[id(piece)] for piece in pieces)
 
 
 def _spell(piece: object) -> str:
@@ -154,6 +165,11 @@ class Span(Worded, frozen=True):
     upper_open: bool = False
     integer: bool = False
 
+    @classmethod
+    def of(cls, side: Interval) -> "Span":
+        lower, upper = (constant(end) if isinstance(end, fmpq) else None for end, _ in side.ends)
+        return cls(lower, upper, bool(lower and side.lower_open), bool(upper and side.upper_open))
+
     @property
     def is_point(self) -> bool:
         return self.lower is not None and self.lower is self.upper
@@ -178,6 +194,12 @@ class Axis(Worded, frozen=True):
 Domain: TypeAlias = tuple[Axis, ...]
 
 
+def _throughout(box: Box) -> Phrase:
+    """The sides exactly: rounded outward, as values are, they would claim too much."""
+    for index, (name, side) in enumerate(box.items()):
+        yield from (", " if index else " for ", Axis(name, (Span.of(side),)))
+
+
 class ForAll(Claim, frozen=True):
     """The relation holds at every point of the domain at which the hypotheses hold."""
 
@@ -190,7 +212,7 @@ class ForAll(Claim, frozen=True):
         spans = [span for axis in self.domain for span in axis.spans]
         if all(s.is_point for s in spans):
             return Scope.INSTANCES
-        if all(s.lower is not None and s.upper is not None and s.integer for s in spans):
+        if all(s.is_point or (s.integer and None not in (s.lower, s.upper)) for s in spans):
             return Scope.EXHAUSTIVE
         return Scope.ALL
 
@@ -210,9 +232,7 @@ class Enclosure(Claim, frozen=True):
     values: Interval
 
     def phrase(self) -> Phrase:
-        yield from (self.f, " lies in ", self.values)
-        for index, (name, side) in enumerate(self.box.items()):
-            yield from (", " if index else " for ", f"{name} in ", side)
+        return self.f, " lies in ", self.values, *_throughout(self.box)
 
 
 class Same(Claim, frozen=True):
@@ -223,9 +243,8 @@ class Same(Claim, frozen=True):
     box: Box
 
     def phrase(self) -> Phrase:
-        yield from (self.f, " = ", self.g)
-        for index, (name, side) in enumerate(self.box.items()):
-            yield from (", " if index else " for ", f"{name} in ", side)
+        proviso = "" if self.g.total else ", wherever the right side is defined"
+        return self.f, " = ", self.g, *_throughout(self.box), proviso
 
 
 class Value(Claim, frozen=True):

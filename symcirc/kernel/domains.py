@@ -4,6 +4,7 @@ from flint import fmpq
 
 from symcirc.kernel import constants
 from symcirc.kernel.claims import Axis, Domain, Span
+from symcirc.kernel.effort import spend
 from symcirc.kernel.errors import require
 from symcirc.kernel.graph import Node, constant, substitute, variable
 from symcirc.kernel.interval import Box, Interval
@@ -57,18 +58,14 @@ def in_domain(point: dict[str, Node], domain: Domain) -> bool:
 
 def of_box(box: Box) -> Domain:
     """The domain with the same points as a box."""
-
-    def span(side: Interval) -> Span:
-        lower, upper = (constant(end) if isinstance(end, fmpq) else None for end, _ in side.ends)
-        return Span(lower, upper, bool(lower and side.lower_open), bool(upper and side.upper_open))
-
-    return tuple(Axis(name, (span(side),)) for name, side in box.items())
+    return tuple(Axis(name, (Span.of(side),)) for name, side in box.items())
 
 
 def covered(span: Span, parts: list[Span]) -> bool:
     """True only if the parts, taken in the order given, hold every member of the span."""
     reach, missing = span.lower, not span.lower_open  # Members below `reach` are covered.
     for part in parts:
+        spend(4)
         if part.integer and not span.integer:
             continue
         if part.lower is not None and (

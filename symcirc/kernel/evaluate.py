@@ -5,13 +5,14 @@ walk that returns has also proved that the function is defined.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import mul
 from typing import TypeVar
 
 from flint import arb, arb_series, ctx, fmpq
 
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import Rejected
 from symcirc.kernel.gates.base import centred, spread
 from symcirc.kernel.gates.power import Power
@@ -39,8 +40,18 @@ DIFFERENTIATED = Limit("edges in a formula that is differentiated", 200_000)
 class Numeric(Algebra[T]):
     """An algebra with a given value for each input."""
 
+    overhead = 1  # units of effort for each node and edge, at any precision
+
     def __init__(self, inputs: Mapping[str, T]) -> None:
         self.inputs = inputs
+
+    def price(self) -> int:
+        """The units of effort for one gate."""
+        return cost()
+
+    def pay(self, nodes: Sequence[Node]) -> None:
+        edges = sum([len(node.args) for node in nodes])
+        spend(self.overhead * (len(nodes) + edges) + self.price() * (len(nodes) + edges // 8))
 
     def input(self, node: Input) -> T:
         if node.name not in self.inputs:
@@ -50,6 +61,11 @@ class Numeric(Algebra[T]):
 
 class Intervals(Numeric[Interval]):
     """Interval arithmetic on the ends: exact while the ends are short rationals."""
+
+    overhead = 12
+
+    def price(self) -> int:
+        return 2 * cost()
 
     def sum(self, node: Sum, values: list[Interval]) -> Interval:
         total = Interval.point(node.offset)
@@ -90,6 +106,8 @@ class Discs(Balls):
     sums are those of balls. A walk that returns proves the function analytic on the input discs.
     """
 
+    overhead = 2
+
     def gate(self, node: Apply, value: arb) -> arb:
         return node.gate.disc(value) if node.inputs else node.gate.ball(value)
 
@@ -105,6 +123,11 @@ def _disc_product(u: arb, v: arb) -> arb:
 
 class Series(Numeric[arb_series]):
     """Truncated power series with ball coefficients. Read the result with `coefficients`."""
+
+    overhead = 2
+
+    def price(self) -> int:
+        return cost(terms=ctx.cap)
 
     def sum(self, node: Sum, values: list[arb_series]) -> arb_series:
         return sum(map(mul, values, node.weights), arb_series([node.offset], prec=ctx.cap))

@@ -9,8 +9,13 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, wraps
 from typing import Any, Generic, ParamSpec, TypeVar, get_args, get_origin, get_type_hints
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from symcirc.kernel.claims import Claim
+from symcirc.kernel.effort import Allowance
 from symcirc.kernel.errors import Rejected
+from symcirc.kernel.graph import Apply, Node, order, terms
 
 C = TypeVar("C", bound=Claim, covariant=True)
 D = TypeVar("D", bound=Claim)
@@ -18,6 +23,8 @@ P = ParamSpec("P")
 
 HOME = "symcirc.kernel.rules."
 RULES: dict[str, "Rule"] = {}
+# The rules that the usual allowance of effort holds back. The others predict their own work.
+_BRIEF = ("bound", "calculus", "compare", "count", "enclose", "tail", "taylor")
 
 
 class Rule:
@@ -28,6 +35,7 @@ class Rule:
             raise TypeError("only the kernel defines rules")
         self.function = function
         self.name = f"{function.__module__.removeprefix(HOME)}.{function.__name__}"
+        self.long = self.name.partition(".")[0] not in _BRIEF
         self.parameters = inspect.signature(function).parameters
         self.defaults = {
             n: p.default for n, p in self.parameters.items() if p.default is not p.empty
@@ -56,17 +64,40 @@ class Rule:
                 if type(fact) is not Fact or not isinstance(fact.claim, kind):
                     raise Rejected(f"{name} is not the kind of fact that {self.name} takes")
                 premises.append(fact)
-        return _fact(self.function(**arguments), self.name, arguments, tuple(premises))
+        with Allowance(lambda: _edges(*arguments.values()), self.long):
+            claim = self.function(**arguments)
+        return _fact(claim, self.name, arguments, tuple(premises))
+
+
+def _edges(*values: object) -> int:
+    """The size of the graphs in some arguments and premises. Each 64 bits of a weight add one."""
+    seen: dict[int, object] = {}
+    pending = list(values)
+    while pending:
+        if id(value := pending.pop()) not in seen:
+            seen[id(value)] = value
+            if isinstance(value, Fact):
+                pending.append(value.claim)
+            elif isinstance(value, tuple | Struct):
+                pending += value if isinstance(value, tuple) else astuple(value)
+    edges = len(seen)
+    for node in order(*(value for value in seen.values() if isinstance(value, Node))):
+        weighted, offset = terms(node)
+        gate = node.gate.numbers if isinstance(node, Apply) else ()
+        numbers = (offset, *(weight for weight, _ in weighted), *gate)
+        edges += len(node.args) + sum(number.height_bits() for number in numbers) // 64
+    return edges
 
 
 class Fact(Generic[C]):
     """A claim that a rule has checked."""
 
-    __slots__ = ("arguments", "claim", "premises", "rule")
+    __slots__ = ("arguments", "claim", "premises", "remarked", "rule")
     claim: C
     rule: str
     arguments: dict[str, Any]
     premises: tuple["Fact[Claim]", ...]
+    remarked: bool  # whether some step under it has a remark, as where 0/0 takes its limit
 
     def __init__(self) -> None:
         raise TypeError("only a rule can make a fact")
@@ -103,9 +134,11 @@ class Fact(Generic[C]):
         return _unpickled, (rows, [[index[p] for p in fact.premises] for fact in index])
 
 
-def _fact(*values: object) -> Fact[Any]:
+def _fact(claim: Claim, rule: str, arguments: dict[str, Any], premises: Any) -> Fact[Any]:
     fact = object.__new__(Fact)
-    for name, value in zip(("claim", "rule", "arguments", "premises"), values, strict=True):
+    remarked = any(premise.remarked for premise in premises) or bool(claim.remark)
+    values = arguments, claim, premises, remarked, rule
+    for name, value in zip(Fact.__slots__, values, strict=True):
         object.__setattr__(fact, name, value)
     return fact
 

@@ -56,7 +56,10 @@ def load(data: bytes, kind: str, keys: tuple[str, ...]) -> list[list[Any]]:
     """The lists of a document. Floats, NaN, repeated keys and unknown keys are refused."""
     try:
         document = json.loads(
-            data, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_no_repeats
+            data.decode("utf-8-sig"),
+            parse_float=_no_float,
+            parse_constant=_no_float,
+            object_pairs_hook=_no_repeats,
         )
     except (ValueError, RecursionError) as error:
         raise InputError(f"damaged or cut-off JSON: {error}") from None

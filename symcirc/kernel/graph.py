@@ -6,6 +6,7 @@ decides structural equality. Build them only with `variable`, `constant`, `affin
 """
 
 import re
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -13,6 +14,7 @@ from weakref import WeakValueDictionary
 
 from flint import fmpq
 
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.limits import BITS
 from symcirc.kernel.numbers import ONE, ZERO
@@ -110,12 +112,14 @@ class Product(Node):
 
 
 _NODES: WeakValueDictionary[object, Any] = WeakValueDictionary()
+_ADDING = threading.Lock()
 _NO_INPUTS: frozenset[str] = frozenset()
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
 def _shared(kind: type[N], key: object, args: tuple[Node, ...], total: bool, **fields: object) -> N:
     key = (kind, key, *map(id, args))  # A node keeps its arguments alive, so their ids are stable.
+    spend(8 + len(args))
     node: N | None = _NODES.get(key)
     if node is None:
         node, inputs, write = kind(), _NO_INPUTS, object.__setattr__
@@ -128,13 +132,16 @@ def _shared(kind: type[N], key: object, args: tuple[Node, ...], total: bool, **f
         write(node, "total", total)
         for name, value in fields.items():
             write(node, name, value)
-        _NODES[key] = node
+        with _ADDING:  # Another thread may have built the same node meanwhile.
+            node = _NODES.setdefault(key, node)
     return node
 
 
 def variable(name: str) -> Node:
     if not _NAME.fullmatch(name):
         raise InputError(f"{name[:40]!r} cannot name an input: use letters, digits and _")
+    if name in ("pi", "inf"):
+        raise InputError(f"{name!r} cannot name an input: it would be read as a constant")
     return _shared(Input, name, (), True, name=name, inputs=frozenset([name]))
 
 
@@ -152,6 +159,9 @@ def affine(terms: Iterable[tuple[fmpq, Node]], offset: fmpq = ZERO) -> Node:
     for weight, node in terms:
         if type(node) is Sum:
             offset += weight * node.offset
+            if (bits := offset.height_bits()) > 1024 or len(node.args) > 16:
+                BITS.check(bits)
+                spend(len(node.args) + cost(bits) // 4)
             for inner, arg in zip(node.weights, node.args, strict=True):
                 merged[arg] = merged.get(arg, ZERO) + weight * inner
         else:
@@ -161,7 +171,9 @@ def affine(terms: Iterable[tuple[fmpq, Node]], offset: fmpq = ZERO) -> Node:
     if not offset and weights == (ONE,):
         return args[0]
     numbers = (offset, *weights)
-    BITS.check(max([number.height_bits() for number in numbers]))
+    if (longest := max([number.height_bits() for number in numbers])) > 1024:
+        BITS.check(longest)
+        spend(sum(cost(number.height_bits()) for number in numbers) // 4)
     key = tuple([(number.p, number.q) for number in numbers])  # Hashing an fmpq itself is slow.
     return _shared(Sum, key, args, True, weights=weights, offset=offset)
 
@@ -243,8 +255,12 @@ class Algebra(ABC, Generic[T]):
         assert type(node) is Input
         return self.input(node)
 
-    def run(self, nodes: Iterable[Node], known: dict[Node, T]) -> dict[Node, T]:
+    def pay(self, nodes: Sequence[Node]) -> None:
+        spend(2 * len(nodes))
+
+    def run(self, nodes: Sequence[Node], known: dict[Node, T]) -> dict[Node, T]:
         """Add to `known` the value of each of the nodes, which come in `order`."""
+        self.pay(nodes)
         for node in nodes:
             known[node] = self.step(node, [known[arg] for arg in node.args])
         return known

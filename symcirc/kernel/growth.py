@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq
 
 from symcirc.kernel import constants
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.evaluate import Intervals
 from symcirc.kernel.gates import EXP, LN, Power
@@ -56,6 +57,7 @@ class Growth:
         return self.trend(self.over(n, m))
 
     def spend(self) -> None:
+        spend(32 + cost())
         self.fuel -= 1
         require(self.fuel > 0, "the growth of the function is too intricate")
 
@@ -100,13 +102,18 @@ class Growth:
         self.spend()
         if not m.exponent:
             return Power(constant(m.power)).enclose(self.logs) if m.power else Interval.point(ONE)
-        return EXP.enclose(self.values(self.log(m)))
+        log = self.log(m)
+        plain = self._total(log)
+        return EXP.enclose(self.values(log).meet(plain) or plain)
+
+    def _total(self, u: Form) -> Interval:
+        parts = (self.interval(c) * self.size(m) for m, c in u.items())
+        return reduce(Interval.__add__, parts, Interval.point(ZERO))
 
     def values(self, u: Form) -> Interval:
         """The values of a form: its dominant monomial times what is left."""
         lead, rest = self.factored(u)
-        parts = (self.interval(c) * self.size(m) for m, c in rest.items())
-        return (self.size(lead) * reduce(Interval.__add__, parts, Interval.point(ZERO))).shortened()
+        return (self.size(lead) * self._total(rest)).shortened()
 
     def factored(self, u: Form) -> tuple[Monomial, Form]:
         lead = next(iter(u), UNIT)

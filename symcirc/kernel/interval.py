@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Self
 
 from flint import arb, ctx, fmpq
@@ -209,14 +208,13 @@ POSITIVE = Interval(ZERO, INF, lower_open=True)
 NONNEGATIVE = Interval(ZERO, INF)
 
 
-@dataclass(frozen=True, init=False, eq=False)
 class Box(Mapping[str, Interval]):
     """An interval for each input, in the order of the names."""
 
-    _sides: dict[str, Interval]
+    __slots__ = ("_sides",)
 
     def __init__(self, sides: Mapping[str, Interval]) -> None:
-        object.__setattr__(self, "_sides", {name: sides[name] for name in sorted(sides)})
+        self._sides = {name: sides[name] for name in sorted(sides)}
 
     def __getitem__(self, name: str) -> Interval:
         return self._sides[name]

@@ -5,11 +5,14 @@ from typing import Any
 
 import msgspec
 
+from symcirc.kernel.effort import Allowance
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.gates import KINDS, Gate
 from symcirc.kernel.graph import Apply, Input, Node, Sum, affine, order, product, variable
-from symcirc.kernel.limits import EDGES, NODES
+from symcirc.kernel.limits import EDGES, NODES, Limit
 from symcirc.kernel.numbers import stored_rational
+
+COMPUTED = Limit("bits in a number that a stored gate or product leaves to be computed", 1 << 12)
 
 
 class _Row(msgspec.Struct, tag_field="node", forbid_unknown_fields=True, omit_defaults=True):
@@ -76,17 +79,24 @@ def pick(items: Sequence[Any], index: object, what: str) -> Any:
 def read(rows: Sequence[object]) -> list[Node]:
     """The node of each row."""
     NODES.check(len(rows))
+    with Allowance(lambda: len(repr(rows)) // 16):
+        return _read(rows)
+
+
+def _read(rows: Sequence[object]) -> list[Node]:
     nodes: list[Node] = []
     gates: dict[object, Gate] = {}
     edges = 0
     for number, raw in enumerate(rows):
         try:
             row = msgspec.convert(raw, _Input | _Sum | _Gate | _Product)
-            nodes.append(_node(row, nodes, gates))
+            nodes.append(node := _node(row, nodes, gates))
+            if isinstance(node, Sum) and not isinstance(row, _Sum):  # No table is written so.
+                COMPUTED.check(max(n.height_bits() for n in (node.offset, *node.weights)))
         except (ValueError, msgspec.ValidationError) as error:
             kind = type(error) if isinstance(error, InputError) else InputError
             raise kind(f"node {number}: {error}") from None
-        edges += len(nodes[-1].args)
+        edges += len(node.args)
         EDGES.check(edges)
     return nodes
 

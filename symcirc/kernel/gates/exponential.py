@@ -3,8 +3,9 @@
 Each `disc` states a bound on |g(c + w) - g(c)| for complex |w| <= r.
 """
 
-from flint import arb, arb_series, fmpq, fmpz
+from flint import arb, arb_series, ctx, fmpq, fmpz
 
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import require
 from symcirc.kernel.gates.base import Gate, Increasing, centred, spread
 from symcirc.kernel.graph import Apply, Node, constant, product, terms
@@ -111,14 +112,14 @@ class Factorial(Gate):
             raise self.undefined()
         assert isinstance(u.lower, fmpq)
         least = fmpq(22, 25)
-        lower, upper = ends(arb(u.lower + 1).gamma())
+        lower, upper = ends(_gamma(arb(u.lower + 1)))
         if not u.is_point:
-            top = INF if isinstance(u.upper, Infinity) else ends(arb(u.upper + 1).gamma())[1]
+            top = INF if isinstance(u.upper, Infinity) else ends(_gamma(arb(u.upper + 1)))[1]
             lower, upper = lower if 2 * u.lower >= 1 else least, max(upper, top)
         return Interval(max(lower, least), upper)
 
     def ball(self, u: arb) -> arb:
-        return finite((u + 1).gamma()) if u >= 0 else super().ball(u)
+        return finite(_gamma(u + 1)) if u >= 0 else super().ball(u)
 
     def disc(self, u: arb) -> arb:
         """|Γ(z)| <= Γ(Re z), and Γ is convex: at most its larger value at an end, plus Γ(c + 1)."""
@@ -128,7 +129,13 @@ class Factorial(Gate):
 
     def series(self, u: arb_series) -> arb_series:
         require(u[0] > 0, "the factorial's domain ends nearby")
+        spend(32 * cost(terms=ctx.cap) + ctx.cap * (ctx.prec // 64) ** 2 // 4)
         return (u + 1).gamma()
+
+
+def _gamma(u: arb) -> arb:
+    spend((ctx.prec // 64) ** 2 // 2)
+    return u.gamma()
 
 
 EXP, LN, LOG2, FACTORIAL = Exp(), Ln(), Log2(), Factorial()

@@ -1,6 +1,7 @@
 """Gates defined by a formula in x, such as the rational function (x^3 + 1) / (x^2 + 1)."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 from flint import arb, arb_series, fmpq
@@ -29,7 +30,7 @@ class Formula(Gate):
         [], [body] = numbers, formulas
         return cls(body)
 
-    @property
+    @cached_property
     def name(self) -> str:
         return repr(self.body)
 

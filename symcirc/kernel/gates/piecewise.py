@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Self
 
-from flint import arb, arb_poly, arb_series, fmpq, fmpq_poly
+from flint import arb, arb_poly, arb_series, ctx, fmpq, fmpq_poly
 
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.gates.base import Gate, centred, spread
 from symcirc.kernel.graph import Node, affine, constant
@@ -41,27 +42,33 @@ class Polynomial(Gate):
         if arg.rational is None:
             return None
         BITS.check(arg.rational.height_bits() * self.degree)
+        spend(self.degree * (1 + arg.rational.height_bits() * self.degree // 4096))
         return constant(self.poly(arg.rational))
 
     def enclose(self, u: Interval) -> Interval:
         """Horner's scheme in interval arithmetic."""
+        spend(len(self.numbers) * (24 + cost()))
         result = Interval.point(ZERO)
         for c in reversed(self.numbers):
             result = (result * u + Interval.point(c)).shortened()
         return result
 
     def ball(self, u: arb) -> arb:
+        spend(len(self.numbers) * (1 + cost() // 16))
         return finite(arb_poly(list(self.numbers))(u))
 
     def disc(self, u: arb) -> arb:
         """If p(c + w) = Σ a_k w^k, then |p(c + w) - p(c)| <= Σ_(k>0) |a_k| r^k."""
         c, r = spread(u)
+        spend(4 * cost(terms=len(self.numbers)))
         first, *rest = arb_poly(list(self.numbers))(arb_poly([c, 1])).coeffs() or [arb(0)]
         return centred(first, r * arb_poly([abs(a) for a in rest])(r))
 
     def series(self, u: arb_series) -> arb_series:
         if u.length() <= 2:
+            spend(4 * cost(terms=len(self.numbers)))
             return arb_series(arb_poly(list(self.numbers))(arb_poly(u.coeffs())), prec=u.prec)
+        spend(len(self.numbers) * (2 + cost(terms=ctx.cap) // 4))
         result = arb_series([], prec=u.prec)
         for c in reversed(self.numbers):
             result = result * u + c

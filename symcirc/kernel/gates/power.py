@@ -5,10 +5,12 @@ other power for u > 0, and at u = 0 too if the exponent is positive.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Self
 
 from flint import arb, arb_series, ctx, fmpq
 
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.gates.base import Gate, centred, spread
 from symcirc.kernel.gates.exponential import EXP, LN
@@ -49,7 +51,7 @@ class Power(Gate):
         [], [exponent] = numbers, formulas
         return cls(exponent)
 
-    @property
+    @cached_property
     def name(self) -> str:
         if self.integer is None:
             return f"x^({self.exponent})"
@@ -141,6 +143,7 @@ class Power(Gate):
         if not self.rising:
             require(u[0] != 0, f"{self.name} is singular nearby")
             u = u.inv()
+        spend(self.integer.bit_length() * cost(terms=ctx.cap) // 2)
         result = u
         for bit in bin(abs(self.integer))[3:]:
             result = result * result * u if bit == "1" else result * result

@@ -5,6 +5,7 @@ Each `disc` states a bound on |g(c + w) - g(c)| for complex |w| <= r.
 
 from flint import arb, arb_series, fmpq
 
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import require
 from symcirc.kernel.gates.base import Increasing, centred, spread
 from symcirc.kernel.gates.circular import PI
@@ -80,6 +81,7 @@ class Erf(Increasing):
     image, exact = Interval(-ONE, ONE, True, True), ((ZERO, ZERO),)
 
     def value(self, u: arb) -> arb:
+        spend(8 * cost())
         return u.erf()
 
     def disc(self, u: arb) -> arb:
@@ -90,9 +92,10 @@ class Erf(Increasing):
         c, r = spread(u)
         gap = abs(c) - r
         least = gap * gap if r <= gap else c * c / 2 - r * r
-        return centred(c.erf(), 2 * r * (-least).exp() / arb.const_sqrt_pi())
+        return centred(self.value(c), 2 * r * (-least).exp() / arb.const_sqrt_pi())
 
     def series(self, u: arb_series) -> arb_series:
+        spend(8 * cost())
         return u.erf()
 
     def derivative(self, u: Node) -> Node:

@@ -54,6 +54,7 @@ def chart(f: Node, domain: Domain, enclosure: Fact[Enclosure]) -> Bounded:
     g, box, _ = domains.chart(f, domain)
     require(enclosure.claim.f is g, "the enclosure is of another function")
     require(box.within(enclosure.claim.box), "the enclosure covers too little")
+    require(g.inputs == f.inputs or not enclosure.remarked, "a limit is taken along one line only")
     return Bounded(f, domain, enclosure.claim.values)
 
 

@@ -16,7 +16,7 @@ from symcirc.kernel.constants import sign
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.evaluate import Intervals
 from symcirc.kernel.facts import Fact, rule
-from symcirc.kernel.graph import Node, substitute
+from symcirc.kernel.graph import Node, substitute, variable
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.numbers import INF, working
 
@@ -28,12 +28,17 @@ def compare(
     """Decide a relation whose variables `names` stand for the subjects of `measures`.
 
     The result is proved if the relation holds for all values that the measures allow, refuted
-    if it holds for none, and undecided otherwise.
+    if it holds for none, and undecided otherwise. A subject that is not bounded may be infinite:
+    it may stand on one side only, and the margin must then allow for its limit.
     """
     require(len(set(names)) == len(names) == len(measures), "each name needs one measure")
     require(relation.margin.inputs <= set(names), "a variable has no measure")
+    for name in names:
+        variable(name)
     where = tuple(zip(names, (fact.claim for fact in measures), strict=True))
     claim = Comparison(relation, where)
+    if _unbounded(relation.left, dict(where)) & relation.right.inputs:
+        return Undecided(claim)
     for precision in (128, 2048):
         try:
             margin = _margin(relation, dict(where), precision)
@@ -44,6 +49,10 @@ def compare(
         if relation.fails(margin):
             return Refuted(Comparison(relation, ()), Comparison(relation.negated(), where))
     return Undecided(claim)
+
+
+def _unbounded(f: Node, where: dict[str, Measure]) -> set[str]:
+    return {name for name, m in where.items() if None in (m.lower, m.upper)} & f.inputs
 
 
 def _margin(relation: Relation, where: dict[str, Measure], precision: int) -> Interval:
@@ -64,7 +73,8 @@ def _margin(relation: Relation, where: dict[str, Measure], precision: int) -> In
             )
             for name, m in where.items()
         }
-        return Intervals(box).walk(margin)
+        values = Intervals(box).walk(margin)
+    return Interval(values.lower, values.upper) if _unbounded(margin, where) else values
 
 
 @rule

@@ -1,15 +1,17 @@
 """Enclosures: at a point, on a box by interval arithmetic, and on a box from its parts."""
 
-from functools import reduce
+from functools import lru_cache, reduce
 
 from symcirc.kernel import constants, domains
 from symcirc.kernel.claims import Enclosure, Same, Value
-from symcirc.kernel.errors import require
-from symcirc.kernel.evaluate import Balls, Intervals
+from symcirc.kernel.errors import Rejected, require
+from symcirc.kernel.evaluate import Balls, Intervals, unfold
 from symcirc.kernel.facts import Fact, rule
-from symcirc.kernel.graph import Node, substitute
+from symcirc.kernel.gates import Power, TwoPiece
+from symcirc.kernel.graph import Apply, Node, Product, order, substitute, variable
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.numbers import INF, ZERO, working
+from symcirc.kernel.rules.calculus import Limit
 
 Point = tuple[tuple[str, Node], ...]
 
@@ -17,6 +19,8 @@ Point = tuple[tuple[str, Node], ...]
 def _coordinates(point: Point) -> dict[str, Node]:
     require(len(dict(point)) == len(point), "a point names an input twice")
     require(not any(value.inputs for _, value in point), "a coordinate is not a constant")
+    for name, _ in point:
+        variable(name)
     return dict(point)
 
 
@@ -76,24 +80,61 @@ def intervals(
     return Enclosure(f, box, values)
 
 
+@lru_cache(maxsize=16)
+def _kinked_divisors(f: Node) -> list[Node]:
+    """The negative integer powers under those products that also have a two-piece gate in them."""
+    nodes, kinked = order(unfold(f)), dict[Node, None]()
+    for node in nodes:
+        kink = isinstance(node, Apply) and isinstance(node.gate, TwoPiece) and node.inputs
+        if kink or any(arg in kinked for arg in node.args):
+            kinked[node] = None
+    below = order(*(node for node in kinked if isinstance(node, Product)))
+    gates = ((node, node.gate) for node in below if isinstance(node, Apply))
+    return [node for node, gate in gates if isinstance(gate, Power) and (gate.integer or 0) < 0]
+
+
+def keeps_limits(same: Same, box: Box) -> None:
+    """Reject unless a 0/0 has the same limit in both functions.
+
+    abs(x)/x is x/x on [0, 1] and -x/x on [-1, 0], yet it has no limit at 0.
+    """
+    divisors = [] if isinstance(same, Limit) else _kinked_divisors(same.f)
+    if divisors and same.g is not unfold(same.f):
+        try:
+            with working(256):
+                Intervals(box).run(order(*divisors), {})
+        except Rejected:
+            raise Rejected("a 0/0 with a kink in it may have no limit") from None
+
+
 @rule
 def transfer(same: Fact[Same], enclosure: Fact[Enclosure]) -> Enclosure:
-    """f is enclosed wherever a function equal to it is."""
+    """f is enclosed wherever a function equal to it is.
+
+    If the enclosure lets a 0/0 take its limit, and `same` does more than unfold gates or take
+    limits, then no product that holds a two-piece gate may hold a division by zero on the box.
+    """
     claim = enclosure.claim
     require(same.claim.g is claim.f, "the premises are about different functions")
     require(claim.box.within(same.claim.box), "the functions are equal on too small a box")
+    if enclosure.remarked:
+        keeps_limits(same.claim, claim.box)
     return Enclosure(same.claim.f, claim.box, claim.values)
 
 
 @rule
 def transfer_value(same: Fact[Same], value: Fact[Value]) -> Value:
-    """At a point, f has the value of a function equal to it."""
+    """At a point, f has the value of a function equal to it. Limits are as in ``transfer``."""
     claim = value.claim
     require(same.claim.g is claim.f, "the premises are about different functions")
     require(same.claim.f.inputs <= dict(claim.point).keys(), "an input has no value")
     require(
         domains.in_domain(dict(claim.point), domains.of_box(same.claim.box)), "the point is outside"
     )
+    if value.remarked:
+        with working(256):
+            box = Box({name: Intervals({}).walk(at) for name, at in claim.point})
+        keeps_limits(same.claim, box)
     return Value(same.claim.f, claim.point, claim.values)
 
 

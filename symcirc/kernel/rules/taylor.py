@@ -6,16 +6,15 @@ from flint import arb, arb_poly, arb_series, fmpq, fmpq_poly
 
 from symcirc.kernel.chebyshev import TERMS, polynomial_range
 from symcirc.kernel.claims import Enclosure
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import require
 from symcirc.kernel.evaluate import Discs, Series
 from symcirc.kernel.facts import rule
 from symcirc.kernel.gates import EXP, SIGMOID, Polynomial, Power
 from symcirc.kernel.graph import Apply, Input, Node, Rebuild, affine, order, terms
 from symcirc.kernel.interval import Box, Interval
-from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import ZERO, coefficients, ends, finite, working
 
-SERIES_BITS = Limit("bits in the series of one Taylor model, over all nodes", 1 << 33)
 _DEGREE = 256  # Monomials up to this degree are expanded whole, and need no tail.
 
 
@@ -54,6 +53,7 @@ class Expansion:
         """The polynomial, plus `count` terms of the rest, in t where x = centre + radius t."""
         line = [arb(centre), arb(radius)]
         series = Series({self.name: arb_series(line, prec=count)}).run(self.nodes, {})[self.rest]
+        spend(4 * cost(terms=self.poly.length()))
         whole = arb_poly(coefficients(series, count)) + arb_poly(self.poly)(arb_poly(line))
         return whole.coeffs()
 
@@ -93,7 +93,6 @@ def taylor(f: Node, box: Box, reach: fmpq, count: int, precision: int, bits: int
     require(reach > 1 and count >= 1, "the disc must be wider than the cell")
     TERMS.check(count)
     plan, centre, radius = expansion(f, name), cell.middle, cell.radius
-    SERIES_BITS.check(max(len(plan.nodes) * count, plan.poly.length() ** 2) * (precision + 256))
     with working(precision, count):
         ratio = arb(1 / reach)
         tail = finite(plan.majorant(centre, reach * radius) * ratio**count / (1 - ratio))
