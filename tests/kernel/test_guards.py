@@ -105,4 +105,4 @@ def test_a_gate_without_a_formula_for_large_inputs_is_enclosed():
 
 
 def test_a_small_positive_input_is_not_mirrored():
-    assert 1 in dominance(f("atan(x/4)"), box("[2, inf)"), "inf", 2, 64).claim.values
+    assert fmpq(9, 10) in dominance(f("erf(x/3)"), box("[2, inf)"), "inf", 2, 64).claim.values
