@@ -4,18 +4,24 @@ Every variable is a real number, and a relation is true only where both its side
 Free variables and arbitrary functions stand for anything that meets the assumptions.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from symcirc.kernel.claims import Axis, Claim, Phrase, Relation, Scope, Span, Worded, joined
 from symcirc.kernel.errors import require
-from symcirc.kernel.gates.symbolic import FLOOR, Arbitrary, Opaque, Range
-from symcirc.kernel.graph import Apply, Node, order, substitute, variable
+from symcirc.kernel.gates.symbolic import FLOOR, Arbitrary, Opaque
+from symcirc.kernel.graph import Apply, Input, Node, order, substitute, variable
 from symcirc.kernel.printing import Printer, Text, TooLong, summary
 
 
 def whole(term: Node) -> Relation:
     """The term is an integer."""
     return Relation(FLOOR(term), "==", term)
+
+
+def is_whole(relation: Relation) -> bool:
+    return relation == whole(relation.right)
 
 
 def defined(term: Node) -> Relation:
@@ -31,7 +37,6 @@ def replaced(relation: Relation, values: Mapping[str, Node]) -> Relation:
 def conditions(axis: Axis, span: Span) -> tuple[Relation, ...]:
     """The relations which say that a variable lies in one of its spans."""
     x, found = variable(axis.name), []
-    require(not any(end and end.inputs for end in (span.lower, span.upper)), "an end varies")
     if span.integer:
         found.append(whole(x))
     if span.lower is not None:
@@ -49,12 +54,9 @@ class Clause(Worded, frozen=True):
     variables: tuple[str, ...] = ()
 
     @property
-    def sides(self) -> list[Node]:
-        return [side for r in (*self.hypotheses, self.relation) for side in (r.left, r.right)]
-
-    @property
     def free(self) -> set[str]:
-        return {name for side in self.sides for name in side.inputs} - set(self.variables)
+        sides = (side for r in (*self.hypotheses, self.relation) for side in (r.left, r.right))
+        return {name for side in sides for name in side.inputs} - set(self.variables)
 
     def at(self, name: str, value: Node) -> "Clause":
         """The clause with a value for one of its free variables."""
@@ -82,6 +84,7 @@ class _Printer(Printer):
         )
 
 
+@lru_cache(256)
 def _shown(side: Node) -> Node | str:
     """Sums and arbitrary functions are spelled out, at greater length than other formulas."""
     if not any(isinstance(node, Apply) and isinstance(node.gate, Opaque) for node in order(side)):
@@ -93,7 +96,7 @@ def _shown(side: Node) -> Node | str:
 
 
 def _said(relation: Relation) -> Phrase:
-    if relation == whole(relation.right) and relation.left is not relation.right:
+    if is_whole(relation) and relation.left is not relation.right:
         return _shown(relation.right), " an integer"
     return _shown(relation.left), f" {relation.sign} ", _shown(relation.right)
 
@@ -121,9 +124,9 @@ class Theorem(Claim, frozen=True):
 
     @property
     def scope(self) -> Scope:
-        """That of its weakest conclusion. Variables that are pinned to constants are examples."""
+        """That of its weakest conclusion, by the limits that are assumed for its variables."""
         given = [c.relation for c in self.assumptions if c == Clause(c.relation)]
-        return min(_scope(clause, [*given, *clause.hypotheses]) for clause in self.conclusions)
+        return min(_scope(clause, [*given, *clause.hypotheses]) for clause in set(self.conclusions))
 
     def phrase(self) -> Phrase:
         return *joined(self.conclusions, "; "), *_suppose(self.assumptions)
@@ -131,22 +134,31 @@ class Theorem(Claim, frozen=True):
 
 def _scope(clause: Clause, given: list[Relation]) -> Scope:
     def below(node: Node) -> tuple[Node, ...]:
-        ranged = isinstance(node, Apply) and isinstance(node.gate, Range)
-        return (*node.args, *node.gate.formulas) if ranged else node.args  # type: ignore[attr-defined]
+        return (*node.args, *node.gate.formulas) if isinstance(node, Apply) else node.args
 
     sides = clause.relation.left, clause.relation.right
     if any(isinstance(getattr(n, "gate", None), Arbitrary) for n in order(*sides, below=below)):
         return Scope.ALL
-    floors, ceilings, scope = dict[Node, Node](), dict[Node, Node](), Scope.INSTANCES
+    floors, ceilings = defaultdict[Node, set[Node]](set), defaultdict[Node, set[Node]](set)
     for r in given:
         pairs = [(r.left, r.right)] * (r.sign in ("<", "<=", "=="))
         for low, high in pairs + [(r.right, r.left)] * (r.sign in (">", ">=", "==")):
-            floors.update({} if low.inputs else {high: low})
-            ceilings.update({} if high.inputs else {low: high})
-    integers = {r.right for r in given if r == whole(r.right)}
-    for x in map(variable, sides[0].inputs | sides[1].inputs):
-        if x not in floors or x not in ceilings:
-            return Scope.ALL
-        if floors[x] is not ceilings[x]:
-            scope = max(scope, Scope.EXHAUSTIVE if x in integers else Scope.ALL)
-    return scope
+            floors[high].add(low)
+            ceilings[low].add(high)
+    integers, ranges = {r.right for r in given if is_whole(r)}, dict[str, Scope]()
+
+    def of(term: Node) -> Scope:
+        return max((ranges.get(name, Scope.ALL) for name in term.inputs), default=Scope.INSTANCES)
+
+    def narrowest(x: Node) -> Scope:
+        """A variable has no more values than a term that it equals, or than its integer range."""
+        found = [of(x), *map(of, floors[x] & ceilings[x])]
+        if x in integers:
+            ends = (min(map(of, bounds[x]), default=Scope.ALL) for bounds in (floors, ceilings))
+            found.append(max(Scope.EXHAUSTIVE, *ends))
+        return min(found)
+
+    bounded = [x for x in floors if isinstance(x, Input)]
+    while (narrower := {x.name: narrowest(x) for x in bounded}) != ranges:
+        ranges = narrower
+    return max(map(of, sides))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
+from symcirc.kernel.effort import cost
 from symcirc.kernel.gates import Polynomial, Power
 from symcirc.kernel.gates.symbolic import Range, arguments
 from symcirc.kernel.graph import Apply, Input, Node, Product, Sum, order, variable
@@ -66,10 +67,12 @@ class Ring:
         return Element(self.context.constant(value), value.q, abs(value))
 
     def _afford(self, terms: int, operations: int, denominator: fmpz, norm: fmpq) -> None:
+        """Besides its terms, an operation pays for being called and for reducing its fractions."""
         bits = int(denominator.bit_length() + norm.height_bits())
         BITS.check(bits)
         words = 1 + bits // 64
         self.work += operations * (words * words.bit_length() + self.size // 8)
+        self.work += 1024 + 256 * cost(bits)
         self.memory += terms * (bits + 8 * self.size) // 8
         WORK.check(self.work)
         POLYNOMIAL_BITS.check(self.memory)

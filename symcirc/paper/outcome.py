@@ -8,7 +8,7 @@ from symcirc.kernel.claims import Claim, Refuted, Undecided, Verdict
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.rules.statement import Part, Statement
 from symcirc.paper.parts import Picture
-from symcirc.paper.sides import Sides
+from symcirc.paper.sides import Sides, of_constants
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,7 +62,8 @@ class Outcome:
                 )
                 if rank > best[0]:
                     false = " is false" if isinstance(claim, Refuted) else ""
-                    best = rank, f"{part.text.replace('$', '')}: {sides}{false}"
+                    bare = " (constants only)" if of_constants(claim) else ""
+                    best = rank, f"{part.text.replace('$', '')}: {sides}{false}{bare}"
         count = len(self.claim.checks)
         return best[1] or f"{count:,} check{'s' * (count > 1)}" * (count > 0)
 

@@ -11,13 +11,13 @@ from symcirc.formats import wording
 from symcirc.formats.wording import Piece, sentence
 from symcirc.kernel import measure
 from symcirc.kernel.certificate import Certificate
-from symcirc.kernel.claims import Claim, Comparison, Conjunction, Refuted, Verdict
+from symcirc.kernel.claims import Claim, Conjunction, Verdict
 from symcirc.kernel.graph import Node
 from symcirc.kernel.numbers import decimal
 from symcirc.kernel.rules.count import CircuitFeature
 from symcirc.kernel.rules.statement import Check, Part, Statement
 from symcirc.paper.outcome import Outcome
-from symcirc.paper.sides import Sides
+from symcirc.paper.sides import Sides, of_constants
 
 T = TypeVar("T")
 MOST_GROUPS, MOST_ROWS, MOST_SENTENCES = 80, 12, 3
@@ -148,15 +148,10 @@ def _group(checks: list[Check]) -> Group:
         scope=str(scope) if claim.verdict is Verdict.PROVED and not first.case else "",
         count=len(checks),
         vacuous=sum(row.vacuous for row in rows),
-        constants=all(_of_constants(c) for _, c in checks),
+        constants=all(of_constants(c) for _, c in checks),
         sentences=[(part.case, sentence(c)) for part, c in spelled],
         rows=shown,
     )
-
-
-def _of_constants(claim: Claim) -> bool:
-    shown = claim.because if isinstance(claim, Refuted) else claim
-    return isinstance(shown, Comparison) and not shown.where
 
 
 def _row(part: Part, sides: Sides) -> Row:

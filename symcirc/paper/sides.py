@@ -66,6 +66,12 @@ class Sides:
         return f" {self.sign} ".join(self.printed)
 
 
+def of_constants(claim: Claim) -> bool:
+    """Whether the kernel measured nothing, and only compared numbers that the author supplied."""
+    shown = claim.because if isinstance(claim, Refuted) else claim
+    return isinstance(shown, Comparison) and not shown.where
+
+
 def point(claim: Claim) -> tuple[tuple[str, Node], ...]:
     """The coordinates of a counterexample."""
     return claim.value.point if isinstance(claim, Counterexample) else ()

@@ -116,7 +116,8 @@ class Statement:
                         pictures[item.caption] = replace(item, case=case)
                         continue
                     empty, where = False, case if item.certificate else ""
-                    yield Part(item.role, item.text, where, general, item.trivial), item.certificate
+                    words, where = (text.replace("\n", " ") for text in (item.text, where))
+                    yield Part(item.role, words, where, general, item.trivial), item.certificate
             if empty:
                 raise InputError(f"{member.name} yields nothing, so nothing was checked")
 

@@ -10,9 +10,9 @@ from symcirc.kernel.errors import LimitError, Rejected
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.gates import TwoPiece
 from symcirc.kernel.graph import Apply, Node, constant, order, variable
-from symcirc.kernel.logic import Clause, conditions, defined, whole
+from symcirc.kernel.logic import Clause, conditions, defined, is_whole, whole
 from symcirc.kernel.rules import deduce
-from symcirc.search.deduction.context import Context, Exhausted, Step, is_whole
+from symcirc.search.deduction.context import Context, Exhausted, Step
 from symcirc.search.deduction.gates import congruences, exponentials, orderings
 
 Instance: TypeAlias = tuple[Step, tuple[Node, ...]]  # a clause, and values for its variables

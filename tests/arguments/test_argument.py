@@ -124,6 +124,18 @@ def test_scope(proof, limits, scope):
     assert proof.conclude(proof.have(is_integer(n)), proof.have(n**2 <= top * n)).scope == scope
 
 
+def test_scope_follows_limits_through_other_variables(proof):
+    n, three = proof.integer("n", 1, 9), proof.let("three", 3)[0]
+    k, x = proof.integer("k", 1, n), proof.real("x", 1, n)
+    proof.assume(three >= 1)
+    more = proof.let("more", three + 1)[0]
+    for variable, top, scope in (k, 9, "exhaustive"), (x, 9, "all"), (more, 4, "instances"):
+        steps = [proof.have(variable >= 1), proof.have(variable <= top)]
+        if variable is k:
+            steps += proof.have(is_integer(n + k)), proof.have(n >= 1)
+        assert proof.conclude(*steps).scope == scope
+
+
 def test_a_theorem_reads_as_it_was_written(proof):
     n, w = proof.integer("n", 0), proof.function("w")
     theorem = proof.conclude(proof.termwise(sum_of(lambda i: w(i, n) ** 2, 1, n) >= 0))

@@ -1,13 +1,15 @@
 """Each rule turns away a step that does not follow."""
 
 import pytest
+from flint import fmpq
 
 import symcirc as sc
 from symcirc.arguments import sum_of
 from symcirc.formats import text, values
-from symcirc.kernel.claims import Relation
+from symcirc.kernel.claims import Axis, Relation, Span
 from symcirc.kernel.errors import Rejected
-from symcirc.kernel.gates.symbolic import FLOOR, Range
+from symcirc.kernel.gates import Formula, Polynomial
+from symcirc.kernel.gates.symbolic import FLOOR, Range, over, packed
 from symcirc.kernel.graph import constant
 from symcirc.kernel.logic import Clause, defined
 from symcirc.kernel.ring import Ring
@@ -97,6 +99,10 @@ def on_unit(*parts, hypotheses=(), domain=(0, 1)):
     return deduce.on_domain(values.domain(domain, "x"), hypotheses, parts)
 
 
+def between(lower, upper, part):
+    return deduce.on_domain((Axis("x", (Span(f(lower), f(upper)),)),), (), (part,))
+
+
 POSITIVE = deduce.generalise(given("x > 0"), (r("x > 0"),), ("x",))
 CITED = cite.cite("Cramer's rule")
 MATRIX = cite.Matrix(f("i*j"), "i", "j", N)
@@ -140,6 +146,9 @@ FORGERIES = {
     "the wrong span": lambda: on_unit(*[given("0 <= x")] * 2, domain=[(0, 1), (-2, -1)]),
     "reals as integers": lambda: on_unit(given(Relation(FLOOR(X), "==", X))),
     "a variable with no domain": lambda: on_unit(trivial(N)),
+    "an empty span": lambda: between("1", "0", given("x <= 0")),
+    "an undefined end": lambda: between("0*ln(-1)", "1", trivial(X)),
+    "an end that varies": lambda: between("0", "x - x^2", trivial(X)),
     "a hidden assumption": lambda: deduce.conclude((), (given("x > 0"),)),
     "no conclusion": lambda: deduce.conclude((), ()),
     "an unlisted citation": lambda: cite.cite("Fermat"),
@@ -189,6 +198,28 @@ def test_a_claim_that_takes_a_limit_is_no_premise():
 def test_huge_polynomials_are_refused(formula):
     with pytest.raises(sc.LimitError):
         combine(f"{formula} >= 0", [], ("1", (0,)))
+
+
+def test_many_small_operations_are_refused():
+    term = Polynomial([fmpq(1)] * 600)(f("(x1 + 1)*x0 - x0*x1 - x0"))
+    for _ in range(8):
+        gate = Range("sum", 1, term)
+        term = gate(packed([ONE, ONE, f("x1")])) + gate(packed([ONE, ONE, f("x1 + x0")]))
+    with pytest.raises(sc.LimitError, match="word operations"):
+        Ring([term])
+
+
+def test_a_printed_sum_hides_nothing():
+    hidden = over(f("1 + 0*ln(x)"), "i", ONE, N)
+    assert str(Clause(defined(hidden))).startswith("sum(0*ln(x) + 1, i, 1, n)")
+    captured = Formula(over(X, "i", ONE, constant(3)))(f("i")) + over(ONE, "i", ONE, N)
+    assert "sum(i, j, 1, 3)" in str(Clause(defined(captured)))
+
+
+def test_a_sum_that_is_costly_to_print_is_summarised():
+    term = sum(f(f"sin((x1 + {k})^150000)") for k in range(40))
+    total = Range("sum", 1, term)(packed([ONE, N, f("1009/1013")]))
+    assert str(Clause(defined(total))).startswith("<circuit")
 
 
 STORED = dict(certificates())

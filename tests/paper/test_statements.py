@@ -54,6 +54,7 @@ def stated(*items, argument=(), erratum=False, **values):
         (stated(ONE, n=[1, 2], argument=[EVERY]), "proved", "all"),
         (stated(ONE, argument=[EVERY, prose("Clearly.")]), "proved", "instances"),
         (stated(ONE, argument=[RANGE, prose("Clearly.")]), "proved", "instances"),
+        (stated(ONE, prose("Clearly."), argument=[EVERY]), "proved", "instances"),
         (stated(RANGE, argument=[step("lemma", EVERY)]), "proved", "exhaustive"),
         (stated(step("lemma", EVERY), prose("Clearly.")), "argued", ""),
         (stated(cited("Euclid.")), "cited", ""),
@@ -185,6 +186,8 @@ def test_an_item_is_as_weak_as_its_weakest_part():
         {"parts": [{"role": "proved", "text": ""}]},
         {"name": "Lemma\x1b[2K"},
         {"text": "\ud800"},
+        {"parts": [{"role": "claim", "text": "a: 1 < 0\n  b"}]},
+        {"parts": [{"role": "claim", "text": "a", "case": "\u202e"}]},
     ],
 )
 def test_a_damaged_statement_is_invalid(changes):
@@ -196,6 +199,11 @@ def test_no_change_of_flag_makes_a_false_statement_proved():
     erratum = stated(FALSE, erratum=True).run()
     for changes in ({"erratum": False}, {"parts": [{"role": "step", "text": ""}]}):
         assert sc.check(damaged(erratum, "statement.statement", **changes)).verdict != "proved"
+
+
+def test_a_comparison_of_constants_is_labelled():
+    assert stated(("a\nb", sc.parse(1) <= 2)).run().headline == "a b: 1 <= 2 (constants only)"
+    assert "constants" not in stated(ONE).run().headline
 
 
 def test_statements_do_not_nest():

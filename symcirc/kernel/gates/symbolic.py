@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Literal, Self, TypeAlias, get_args
 
 from flint import fmpq
 
-from symcirc.kernel.errors import Rejected, SymcircError, require
+from symcirc.kernel.effort import Allowance
+from symcirc.kernel.errors import LimitError, Rejected, require
 from symcirc.kernel.gates.base import Gate
 from symcirc.kernel.graph import (
     Apply,
@@ -28,7 +29,7 @@ from symcirc.kernel.graph import (
 )
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.limits import Limit
-from symcirc.kernel.numbers import ONE
+from symcirc.kernel.numbers import ONE, ZERO
 
 if TYPE_CHECKING:
     from symcirc.kernel.printing import Printer, Text
@@ -64,9 +65,10 @@ class Opaque(Gate):
     def spelled(self, printer: "Printer", node: Node, value: "Text") -> "Text":
         """The gate applied to an argument whose text is `value`."""
         try:
-            return self._spelled(printer, node, arguments(node))
-        except SymcircError:
+            args = arguments(node)
+        except Rejected:
             return printer.call("malformed", value[0])
+        return self._spelled(printer, node, args)
 
     def _spelled(self, printer: "Printer", node: Node, args: list[Node]) -> "Text":
         return printer.call(self.kind + "".join(map(str, self.numbers)), printer.show(args[0])[0])
@@ -158,10 +160,20 @@ class Range(Opaque):
         return substitute(self.body, dict(zip(self.names, (index, *parameters), strict=True)))
 
     def _spelled(self, printer: "Printer", node: Node, args: list[Node]) -> "Text":
+        """The text hides no parameter that may be undefined, and its index captures nothing."""
+        from symcirc.kernel.printing import TooLong
+
         first, last, *parameters = args
-        names = chain("ijkl", (f"i{number}" for number in count()))
-        index = variable(next(name for name in names if name not in node.inputs))
-        parts = self.term(index, parameters), index, first, last
+        outer = " ".join(printer.show(variable(name))[0] for name in node.inputs)
+        indices = map(variable, chain("ijkl", (f"i{number}" for number in count())))
+        index = next(i for i in indices if printer.show(i)[0] not in outer)
+        named = zip(self.names[1:], parameters, strict=True)
+        unused = affine((ZERO, value) for name, value in named if name not in self.body.inputs)
+        try:
+            with Allowance(lambda: self.cost):
+                parts = self.term(index, parameters) + unused, index, first, last
+        except (LimitError, Rejected):
+            raise TooLong from None
         return printer.call(self.name, *(printer.show(part)[0] for part in parts))
 
 

@@ -5,6 +5,7 @@ from itertools import product
 from math import prod
 
 from symcirc.kernel.claims import Domain, ForAll, Relation
+from symcirc.kernel.domains import well_formed
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.facts import Fact, rule
 from symcirc.kernel.graph import Node, variable
@@ -131,6 +132,12 @@ def induction(
     return follows(result, [base], rest)
 
 
+def _well_formed(claim: ForAll) -> ForAll:
+    relations = claim.relation, *claim.hypotheses
+    well_formed(claim.domain, *(side for r in relations for side in (r.left, r.right)))
+    return claim
+
+
 @rule
 def adopt(fact: Fact[ForAll], spans: tuple[int, ...]) -> Sequent:
     """A claim over a domain, on one span of each axis, as a clause.
@@ -138,17 +145,15 @@ def adopt(fact: Fact[ForAll], spans: tuple[int, ...]) -> Sequent:
     No step under it may carry a remark: where 0/0 takes its limit, the laws of algebra fail.
     """
     claim = fact.claim
-    require(not any(step.claim.remark for step in fact.steps()), "the claim comes with a remark")
+    require(not fact.remarked, "the claim comes with a remark")
+    _well_formed(claim)
     require(len(spans) == len(claim.domain), "each axis needs one span")
     hypotheses: list[Relation] = []
     for axis, number in zip(claim.domain, spans, strict=True):
         require(0 <= number < len(axis.spans), "there is no such span")
         hypotheses += conditions(axis, axis.spans[number])
     names = tuple(axis.name for axis in claim.domain)
-    clause = Clause(claim.relation, (*hypotheses, *claim.hypotheses), names)
-    _unconstrained(names, ())
-    require(not clause.free, "a variable has no domain")
-    return follows(clause)
+    return follows(Clause(claim.relation, (*hypotheses, *claim.hypotheses), names))
 
 
 @rule
@@ -162,14 +167,12 @@ def on_domain(
     """
     ASSUMPTIONS.check(len(domain) + len(hypotheses))
     require(0 < len(parts) == prod(len(axis.spans) for axis in domain), "a part is missing")
-    relation, names = plain(parts[0]), tuple(axis.name for axis in domain)
-    _unconstrained(names, ())
-    require(not Clause(relation, hypotheses, names).free, "a variable has no domain")
+    claim = _well_formed(ForAll(plain(parts[0]), domain, hypotheses))
     choices = product(*([conditions(axis, span) for span in axis.spans] for axis in domain))
     for part, choice in zip(parts, choices, strict=True):
-        require(plain(part) == relation, "the parts end differently")
+        require(plain(part) == claim.relation, "the parts end differently")
         _within(part, (Clause(r) for group in (hypotheses, *choice) for r in group))
-    return ForAll(relation, domain, hypotheses)
+    return claim
 
 
 def _within(fact: Fact[Sequent], assumptions: Iterable[Clause]) -> None:

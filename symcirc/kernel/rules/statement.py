@@ -17,7 +17,8 @@ from symcirc.kernel.graph import Node
 from symcirc.kernel.limits import Limit
 
 PARTS = Limit("parts of a statement", 200_000)
-_NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# Control characters, and those that reorder a line: with them, words could pass for a check.
+_NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 Role = Literal["claim", "step", "prose", "cited"]
 
@@ -76,8 +77,9 @@ class Statement(Claim, frozen=True):
             ),
             default=Scope.INSTANCES,
         )
-        gap = any(part.role == "prose" and part.argument == argument for part in self.unchecked)
-        return Scope.INSTANCES if gap and (argument or weakest is Scope.ALL) else weakest
+        gaps = [part for part in self.unchecked if part.role == "prose"]
+        own = argument and any(part.argument for part in gaps)
+        return Scope.INSTANCES if own or (gaps and weakest is Scope.ALL) else weakest
 
     def _words(self, role: Role) -> str | None:
         return " ".join(part.text for part in self.unchecked if part.role == role) or None
@@ -121,13 +123,14 @@ def statement(
 
     The parts marked `argument` form one group and the rest another. A group has the weakest scope
     of its claims; steps have no say. A claim with a `case` has scope instances, and so has a group
-    with no claim. Prose lowers the scope of the argument to instances, and that of the rest from
-    all to instances. A proved statement has the stronger of the two groups' scopes.
+    with no claim. So has an argument with prose in it, and prose anywhere lowers all to
+    instances. A proved statement has the stronger of the two groups' scopes.
     """
     PARTS.check(len(parts))
     require(len(parts) > 0, "the statement has no parts")
-    words = [name, text, source, *(word for part in parts for word in (part.text, part.case))]
-    require(not any(map(_NOT_TEXT.search, words)), "the text holds a control character")
+    lines = " ".join([name, source, *(f"{part.text} {part.case}" for part in parts)])
+    clean = "\n" not in lines and not _NOT_TEXT.search(lines + text)
+    require(clean, "the text holds a control character, or a label a line break")
     checked = [part for part in parts if part.role in ("claim", "step")]
     unchecked = tuple(part for part in parts if part.role in ("prose", "cited"))
     require(len(checked) == len(facts), "each claim and each step needs one fact")

@@ -12,10 +12,10 @@ from symcirc.kernel.claims import Relation
 from symcirc.kernel.errors import Rejected
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.gates import Power
-from symcirc.kernel.gates.symbolic import FLOOR, Range, Slot, arguments, packed
+from symcirc.kernel.gates.symbolic import Range, Slot, arguments, packed
 from symcirc.kernel.graph import Apply, Input, Node, constant, order, terms, variable
 from symcirc.kernel.laws import gate_laws
-from symcirc.kernel.logic import Clause, Sequent, defined, whole
+from symcirc.kernel.logic import Clause, Sequent, defined, is_whole, whole
 from symcirc.kernel.ring import is_atom
 from symcirc.kernel.rules import algebra, deduce
 from symcirc.kernel.rules.algebra import Term
@@ -41,10 +41,6 @@ class Memory:
     margins: dict[Relation, tuple[Node, frozenset[int]]] = field(default_factory=dict)
     laws: dict[Node, list[Step]] = field(default_factory=dict)
     allowance: int = 0
-
-
-def is_whole(relation: Relation) -> bool:
-    return relation.sign == "==" and relation.left is FLOOR(relation.right)
 
 
 def _squared(*roots: Node) -> list[Node]:
