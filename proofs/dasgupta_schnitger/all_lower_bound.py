@@ -13,9 +13,7 @@ def straight(f, p, x, q):
 
 @paper.argument("Proposition 3.1(b)")
 def linear_splines_in_general():
-    r"""For all $s$ and $d$, the error is at least $1 / (2 s^{2(d-1)})$; the constant is ours. That
-    is the proposition. The number of pieces, and the bound in terms of it, stay checked on
-    instances.
+    r"""For all $s$ and $d$, the error is at least $1 / (2 s^{2(d-1)})$; the constant is ours.
 
     Gate $v < s$ lies on a level from 1 to $d - 1$ and receives $z_v$, a weighted sum of $x$ and of
     the outputs on lower levels. It puts out $a_v z_v + b_v + c_v |z_v|$, as any linear 1-spline

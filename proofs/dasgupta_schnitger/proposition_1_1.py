@@ -22,8 +22,8 @@ def transitive(route, s):
     r"""$\equiv$ is reflexive, symmetric and transitive. For the last, simulate $C_1$ by $C_2$ and
     $C_2$ by $C_3$, each with error $2^{-(s+1)}$.
 
-    Here $C_2$ is the compiler's own output, with its huge weights, and is compiled again. The
-    constants $k = 1$ for reflexivity and $k = 4$ for the chain are ours.
+    In the examples $C_2$ is the compiler's own output, with its huge weights, and is compiled
+    again. Their constants, $k = 1$ for reflexivity and $k = 4$ for the chain, are ours.
     """
     yield from admissible(SOURCE, s)
     second = sc.simulate(SOURCE, route[0], CUBE, s + 1)

@@ -19,7 +19,7 @@ def inputs_are_not_counted():
     But inputs do not count towards the size: take $s = 2$, and one sigmoid on 17 inputs."""
     received = fan_in(17, 2)
     yield from admissible(sc.sigmoid(received), 2)
-    yield "at x = (1, ..., 1)", sc.parse(received(*[1] * 17)) <= 2 ** (3 * 2)
+    yield "what the gate receives", sc.prove(received <= 2 ** (3 * 2), CUBE)
     yield step("the repair", sc.prove(abs(received) <= (2 + 17) * 4**2 + 2**2, CUBE))
 
 

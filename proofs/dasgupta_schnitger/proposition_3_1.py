@@ -54,11 +54,22 @@ def interpolant(folds):
     return total - one / 4**folds / 8
 
 
-@paper.proposition("3.1", "b", title="Linear splines miss x²", uses=["Remark 2.1"])
-@instances(folds=[0, 1, 3, 6], thorough={"folds": [10]})
+@paper.proposition("3.1", "b", title="Linear splines miss x²")
+@instances(folds=[0, 1, 3])
 def linear_splines(folds):
-    r"""A circuit of linear 1-splines, of size $s$ and depth $d$, has $P \le s^{d-1}$ pieces, and
-    misses $x^2$ on $[-1, 1]$ by at least $1 / (2 P^2) \ge s^{-2(d-1)} / 2$. The constants are ours.
+    r"""A circuit of linear 1-splines, of size $s$ and depth $d$, misses $x^2$ on $[-1, 1]$ by at
+    least $s^{-2(d-1)} / 2$. The constants are ours.
+    """
+    circuit = interpolant(folds)
+    bound = sc.size(circuit) ** (-2 * (sc.depth(circuit) - 1)) / 2
+    yield "error", sc.supnorm(circuit, x**2, (-1, 1)) >= bound
+
+
+@paper.statement("The pieces of a linear spline", after="Proposition 3.1", uses=["Remark 2.1"])
+@instances(folds=[0, 1, 3, 6], thorough={"folds": [10]})
+def pieces_of_linear_splines(folds):
+    r"""The paper's proof of part (b) counts pieces: the circuit has $P \le s^{d-1}$ of them, and
+    misses $x^2$ by at least $1 / (2 P^2)$. The constant is ours.
 
     The circuits here fold their input again and again, and meet the bound $1 / (2P^2)$ exactly.
     """

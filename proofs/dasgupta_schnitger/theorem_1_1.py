@@ -43,11 +43,10 @@ def rational_functions(gate, s):
 
 @paper.erratum("Theorem 1.1(d)", repair="Count 0 among the natural numbers.")
 def exponent_zero():
-    r"""If the natural numbers start at 1, the theorem covers $x^0$. Circuits of that gate are
-    affine, and an affine function misses $f$ at one of $-1, 0, 1$ by at least
-    $|f(-1) - 2 f(0) + f(1)| / 4$. For $f = |x|$ and $s = 2$ that would have to be at most $1/4$."""
-    f = sc.parse("abs(x)")
-    yield "the least error", sc.parse(abs(f(-1) - 2 * f(0) + f(1)) / 4) <= "1/4"
+    r"""If the natural numbers start at 1, the theorem covers $x^0$. Then, with $s = 2$, some affine
+    function would be within $1/4$ of $|x|$ on $[-1, 1]$."""
+    yield prose("The gate $x^0$ is constant, so its circuits compute affine functions.")
+    yield "the least error of an affine function", sc.best_polynomial("abs(x)", 1) <= "1/4"
 
 
 @paper.theorem("1.1", "d", title="Roots are equivalent to splines", uses=USES)
@@ -80,9 +79,8 @@ def any_number_of_inputs():
         only boundedly many inputs reach such gates. Set those to 0, a hundred others to $t$ and the
         rest to 0: the circuit is then affine in $t$, and must follow $\sigma(100 t)$."""
     )
-    low, middle, high = (sc.sigmoid(t) for t in (-4, 4, 100))
-    chord = (12 * low + high) / 13  # through t = -1/25 and t = 1, at t = 1/25
-    yield "the least error of an affine function", (middle - chord) / 2 <= "1/4"
+    best = sc.best_polynomial("sigmoid(100*x)", 1, bits=8)
+    yield "the least error of an affine function", best <= "1/4"
 
 
 @paper.theorem("1.1", "e", title="The sigmoid is equivalent to splines", uses=USES)

@@ -252,8 +252,9 @@ def variation_bound_in_general():
 @paper.argument("Theorem 2.6")
 def uniform_bound_in_general():
     r"""Take any representation $f = V \mu$, with $V \ge 0$ and $\mu$ a convex combination of
-    vectors of signs from $\pm G$. The least such $V$ is $V(f, G)$, and $V(f, G^0) = V \sqrt m$. Let
-    each choice in turn make $\sum_x \cosh(\lambda \sum_{t \le k} (g_{u_t} - \mu)(x))$ least, where
+    vectors of signs from $\pm G$. By Proposition 2.3 one such $V$ is $V(f, G)$, and then
+    $V(f, G^0) = V \sqrt m$. Let each choice in turn make
+    $\sum_x \cosh(\lambda \sum_{t \le k} (g_{u_t} - \mu)(x))$ least, where
     $\lambda = \sqrt{2 \ln(2m) / n}$, and let $f_n$ be $V$ times the mean of the vectors chosen.
     Then the bound holds in every coordinate, and so does the $l_2$ bound that follows from it.
     """

@@ -52,7 +52,7 @@ def atoms_of(f, G):
 def jones_barron(G, n):
     r"""Let every $g \in G$ have $\|g\| \le b$, and let $f$ be in the convex hull of $G$. Then some
     convex combination $f_n$ of at most $n$ elements of $G$ has
-    $\|f - f_n\| \le \sqrt{(b^2 - \|f\|^2)/n}$. Here $f$ is the centre of $G$.
+    $\|f - f_n\| \le \sqrt{(b^2 - \|f\|^2)/n}$. In the examples $f$ is the centre of $G$.
     """
     f = G.sum(axis=0) / len(G)
     b = Coordinates(max(G, key=lambda g: g @ g)).norm()

@@ -50,7 +50,7 @@ def small_correlation(family, d):
     yield against("our constant", largest <= C * f"2^(5*{d}/6)", trivial=2**d)
 
 
-@paper.theorem("3.7", title="Exponential variation", uses=["Theorem 2.2", "Lemma 3.6"])
+@paper.theorem("3.7", title="Exponential variation", uses=["Proposition 2.3", "Lemma 3.6"])
 @instances(family=FAMILIES, d=[14, 18, 20], thorough={"d": [16, 22, 24]})
 def large_variation(family, d):
     r"""If $f$ has a Hadamard communication matrix, then $V(f, H_d) \ge 2^{d/6} / c$. The constant

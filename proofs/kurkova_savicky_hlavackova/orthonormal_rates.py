@@ -43,7 +43,7 @@ def variation_for_a_basis():
 @instances(f=VECTORS, n=[1, 2, 4, 8])
 def best_n_terms(f, n):
     r"""Keeping the $n$ largest coordinates of $f$ in an orthonormal basis $A$ leaves an error of
-    at most $\|f\|_{1,A} / (2\sqrt n)$. From $n = \dim X$ on, the error is 0.
+    at most $\|f\|_{1,A} / (2\sqrt n)$.
     """
     yield "error", f.distance(n) <= by_l1(f, n)
 
@@ -140,7 +140,8 @@ def lower_bound_for_one_term():
 def tight_for_two_norms(b, n):
     r"""Let $n \ge 2$, $0 < r \le b$ and $\max(2n - 1, b^2/r^2) \le \dim X$. Some $f$ with
     $\|f\|_{1,A} = b$ and $\|f\|_2 = r$ has, for every combination of $n$ elements of $A$, an error
-    of at least half of the smaller of $r$ and the bound of Theorem 2.9. Here $r = 1$.
+    of at least half of the smaller of $r$ and the bound of Theorem 2.9. The examples have
+    $r = 1$.
     """
     b, r = fmpq(b), 1
     f = one_spike(b, r, k=max(2 * n - 1, int((b**2).ceil())))
@@ -178,7 +179,7 @@ def given_norms(b, k, n):
     r"""Let $0 < r \le b$, let $k \ge 2$ be an integer with $b^2/r^2 \le k \le \dim X$, and let
     $1 \le n \le k$. Some $f$ with $\|f\|_{1,A} = b$ and $\|f\|_2 = r$ is at least
     $\frac{\sqrt{k - n}}{k} \left(b - \sqrt{(k r^2 - b^2)/(k - 1)}\right)$ from every combination
-    of $n$ elements of $A$. Here $r = 1$, and equality holds.
+    of $n$ elements of $A$. The examples have $r = 1$.
     """
     b, r = fmpq(b), 1
     f = one_spike(b, r, k)

@@ -40,14 +40,14 @@ SYSTEMS = {
 LARGE = {"60 vectors in dimension 12": drawn(60, 12, 12)}
 
 
-@paper.theorem("2.2", title="Variation by duality", uses=["Proposition 2.3"])
+@paper.theorem("2.2", title="Variation by duality")
 @instances(system=SYSTEMS | LARGE)
 def duality(system):
-    r"""$V(f, G) = \sup_h |f \cdot h| / \sup_{g \in G} |g \cdot h|$, over all $h$ that are not
-    orthogonal to $G$.
+    r"""Let $G$ be bounded, with a member that is not 0. Then
+    $V(f, G) = \sup_h |f \cdot h| / \sup_{g \in G} |g \cdot h|$, over all $h$ that are not
+    orthogonal to $G$. The quotient does not depend on the length of $h$.
 
-    Here $G$ is finite, and the supremum is attained. The quotient does not depend on the length
-    of $h$, so $h$ is left unnormalised.
+    In each example $G$ is finite, and one $h$ attains the supremum.
     """
     weights, members = system
     f = combination(weights, members)
@@ -62,10 +62,6 @@ def duality(system):
     yield (
         "f and the members do no better",
         v.quantity >= max(quotient(list(map(Fraction, h))) for h in others),
-    )
-    yield prose(
-        r"For every other $h$: if $f = \sum w_i g_i$ is the optimal representation, then "
-        r"$|f \cdot h| \le \sum |w_i| \max_g |g \cdot h|$."
     )
 
 
@@ -114,8 +110,8 @@ def least_weight(system):
     r"""For finite $G$ and $f$ in its span, $V(f, G)$ is the least $\sum |w_i|$ with
     $f = \sum w_i g_i$, and the least value is attained.
 
-    The kernel measures the infimum. It is compared with the best of all representations by
-    linearly independent members, which are solved one by one.
+    In the examples the kernel measures the infimum. It is compared with the best of all
+    representations by linearly independent members, which are solved one by one.
     """
     weights, members = system
     f = combination(weights, members)
@@ -128,11 +124,6 @@ def least_weight(system):
     ]
     yield "the least over all bases", v.quantity == min(sums)
     yield "it is attained", reduce_support(v.weights, members).l1 == v.quantity
-    yield prose(
-        r"The combinations with $\sum |w_i| \le a$ form a compact convex set, the image of an "
-        r"$l_1$ ball. So they are all of $\mathrm{cl\,conv}\,G(a)$, and the definition of "
-        r"variation by that set gives the same infimum."
-    )
 
 
 @paper.lemma("2.4", title="No more terms than the dimension")
