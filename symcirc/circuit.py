@@ -202,7 +202,8 @@ class Circuit:
         divisor = values.function(other)
         if divisor.rational == ZERO:
             raise InputError("division by zero")
-        return self * Circuit(divisor**-1)
+        reciprocal: Node = divisor**-1
+        return self.__mul__(reciprocal)
 
     def __rtruediv__(self, other: FunctionLike) -> "Circuit":
         return Circuit(other) / self

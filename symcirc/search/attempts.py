@@ -94,7 +94,7 @@ class Attempt:
         tolerance = magnitude(scale) - 4 if scale else None
         try:
             return smooth(cell, tolerance, lazy, min(goal.bits + 4, 28), 4 * self.sampler.most)
-        except Rejected as error:
+        except (Rejected, LimitError) as error:
             self.trouble = str(error)
             return None
 

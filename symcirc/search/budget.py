@@ -27,10 +27,14 @@ class Budget:
     executor: Executor | None = None
     watch: Callable[[int], object] | None = None  # told of the cells spent, for a progress display
     interrupted: bool = False  # set by Ctrl-C: return the best result so far
+    whole: "Budget | None" = None  # the budget of which this is a portion
 
     def spend(self, cells: int = 1) -> bool:
         """Count work about to be done, and say whether it may be."""
         if self.cells <= 0 or self.interrupted:
+            return False
+        if self.whole and not self.whole.spend(cells):
+            self.interrupted = self.whole.interrupted
             return False
         self.cells -= cells
         if self.watch:
@@ -39,7 +43,7 @@ class Budget:
 
     def portion(self, cells: int) -> "Budget":
         """A smaller budget for a side question, charged to this one."""
-        return Budget(min(cells, self.cells), self.precision, watch=self.spend)
+        return Budget(min(cells, self.cells), self.precision, whole=self)
 
     @property
     def why(self) -> str:

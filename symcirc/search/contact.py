@@ -9,9 +9,9 @@ from symcirc.kernel.errors import LimitError, Rejected
 from symcirc.kernel.evaluate import derivative
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.interval import LINE, NONNEGATIVE, POSITIVE, Interval
-from symcirc.kernel.numbers import exact
+from symcirc.kernel.numbers import ZERO, exact
 from symcirc.kernel.rules import calculus, enclose
-from symcirc.search.cell import Cell, simplest
+from symcirc.search.cell import OFF_CENTRE, Cell, simplest
 from symcirc.search.obstacles import Prover, equals
 from symcirc.search.sampling import Sampler
 
@@ -27,6 +27,8 @@ def contact_point(cell: Cell, t: float, sampler: Sampler) -> fmpq | None:
 
 def moving_away(cell: Cell, band: Interval, prover: Prover) -> Fact[Enclosure] | None:
     """If a bound is met at an end of the cell, prove that the function moves away from it."""
+    if band.is_point:
+        return None
     side = cell.side
     for (x, _), rightward in zip(side.ends, (True, False), strict=True):
         for (level, strict), above in zip(band.ends, (True, False), strict=True):
@@ -41,8 +43,12 @@ def moving_away(cell: Cell, band: Interval, prover: Prover) -> Fact[Enclosure] |
 
 
 def _by_slope(cell: Cell, x: fmpq, slopes: Interval, prover: Prover) -> Fact[Enclosure] | None:
-    inside = cell.part(Interval(cell.side.lower, cell.side.upper, True, True))
-    slope, _ = prover(derivative(cell.g, cell.name), inside, slopes)
+    side, rate = cell.side, derivative(cell.g, cell.name)
+    far = side.upper if x == side.lower else side.lower
+    flat = isinstance(far, fmpq) and equals(rate, cell, far, ZERO)
+    if flat and not equals(rate, cell, cell.at(OFF_CENTRE), ZERO):
+        return None  # As for sin on [0, pi/2], each derivative would send us to the other end.
+    slope, _ = prover(rate, cell.part(Interval(side.lower, side.upper, True, True)), slopes)
     if slope is None:
         return None
     defined, _ = prover(cell.g, cell.part(cell.side.hull(Interval.point(x))), LINE)

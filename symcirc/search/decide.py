@@ -50,7 +50,8 @@ def decide(claim: ForAll, budget: Budget) -> Decision:
             filter(None, (_refuted_at(claim, at) for at in _simple_points(claim))), None
         ):
             return Decision(fact)
-        if (found := _by_enclosures(claim, budget.portion(_GLANCE))).settled:
+        glance = _GLANCE // 20 if claim.relation.sign == "==" else _GLANCE
+        if (found := _by_enclosures(claim, budget.portion(glance))).settled:
             return found
         if fact := _by_algebra(claim):
             return Decision(fact)

@@ -78,6 +78,7 @@ class _Search:
         self.finished: list[Cell] = []
         self.stall: Stall | None = None
         self.serial = count()
+        self.hopeless: dict[tuple[Node, Interval], Box] = {}  # where side questions got stuck
         # Long weights make narrow features and deep cancellation, so they set how far we look.
         ends = [end for end, _ in root.side.ends if isinstance(end, fmpq)]
         weights = max(n.height_bits() for n in (ZERO, *ends, *measure.numbers(root.g)))
@@ -198,7 +199,12 @@ class _Search:
                 fact = enclose.intervals(u, cell.box, self.sampler.precision)
                 if fact.claim.values.within(band):
                     return fact, goal
-        if self.nesting >= _NESTING:
+        if self.nesting >= _NESTING or (self.nesting > 3 and anatomy(u).weight > 16 * LIGHT):
             raise _TooDeep("the bound is touched to a very high order", cell.side)
-        outcome = explore(u, cell.box, goal, self.budget.portion(600), self.nesting + 1)
+        if (stuck := self.hopeless.get((u, band))) and stuck.within(cell.box):
+            return None, goal
+        budget = self.budget.portion(600)
+        outcome = explore(u, cell.box, goal, budget, self.nesting + 1)
+        if outcome.stall and outcome.stall.why != budget.why and not goal.lost:
+            self.hopeless[u, band] = outcome.stall.where
         return None if outcome.stall else outcome.enclosure, goal

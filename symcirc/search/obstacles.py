@@ -128,6 +128,8 @@ def without_holes(cell: Cell) -> list[Cell] | None:
     for x in dict.fromkeys((simplest(lower, upper), lower, upper)):
         if any(equals(base, cell, x, ZERO) for base in denominators):
             with suppress(Rejected, LimitError):
+                for same in cell.sames:
+                    enclose.keeps_limits(same.claim, cell.box)
                 return cell.rewritten(calculus.limit(cell.g, cell.box, x)).cut(x)
     return None
 

@@ -2,6 +2,7 @@ import pytest
 import sympy
 
 import symcirc as sc
+from symcirc.search.budget import Budget
 from tests.support import cases, replayed
 
 LINE, RIGHT = ("-inf", "inf"), (0, "inf")
@@ -26,6 +27,10 @@ def test_reference_claims(case):
         ("cos(x) <= 1 - x^2/2 + x^4/24", LINE),
         ("cos(x) >= 0", (0, "pi/2")),
         ("sin(x) >= 2*x/pi", (0, "pi/2")),
+        ("sin(x) > 0", "(0, pi)"),
+        ("1/cos(x) >= 1", "(-pi/2, pi/2)"),
+        ("tan(x) > x", "(0, pi/2)"),
+        ("tan(x) < 0", "(pi/2, pi)"),
         ("exp(x) < 2", "[0, log(2))"),
         ("sin(x) + cos(x) <= sqrt(2)", (0, 2)),
         ("x*ln(x) >= -1/e", "(0, inf)"),
@@ -41,6 +46,7 @@ def test_reference_claims(case):
         ("exp(x) != 0", LINE),
         ("sin(x) + cos(x) <= sqrt(2) + 2^-200", (0, 2)),
         ("(x + y)^2 == x^2 + 2*x*y + y^2", LINE),
+        ("tanh(x) == 2*sigmoid(2*x) - 1", LINE),
         ("2*x*y <= x^2 + y^2", LINE),
         (TAYLOR, naturals(4)),
         ("n^5 <= 2^n", naturals(23)),
@@ -61,6 +67,7 @@ def test_true_claims_are_proved_for_all_values(claim, domain):
         ("sin(x) < x", (0, 1), "0"),
         ("cos(x) > 0", (0, "pi/2"), "pi/2"),
         ("sin(x)/x < 1", (-3, 3), "0"),
+        ("tan(x) <= 1000", "[0, pi/2)", None),
         ("threshold(x)*(1 - threshold(x - 2^-300)) < 1", (-1, 1), None),
         ("sin(x) <= 1 - 2^-200", (0, 2), None),
         ("exp(x)/x <= 1000", (-1, 1), None),
@@ -147,3 +154,15 @@ def test_a_claim_that_never_settles_has_no_least_value():
 def test_a_bad_domain_names_its_cause(domain, cause):
     with pytest.raises(sc.InputError, match=cause):
         sc.prove("x <= 1", domain)
+
+
+def test_an_interruption_reaches_side_questions():
+    whole = Budget(100)
+    side = whole.portion(10).portion(5)
+    assert side.spend() and whole.cells == 99
+    whole.interrupted = True
+    assert not side.spend() and side.why == "interrupted"
+
+
+def test_a_kink_inside_a_quotient_of_zeros_is_not_given_a_limit():
+    assert sc.prove("sin(abs(x))/x <= 0", (-1, 0)).verdict == "undecided"

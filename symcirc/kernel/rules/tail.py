@@ -14,12 +14,14 @@ from symcirc.kernel.evaluate import Intervals, derivatives, unfold
 from symcirc.kernel.facts import rule
 from symcirc.kernel.gates import (
     ATAN,
+    COS,
     ERF,
     EXP,
     FACTORIAL,
     LN,
     PI,
     SIGMOID,
+    TAN,
     TANH,
     Gate,
     Polynomial,
@@ -97,6 +99,8 @@ class _Forms(Algebra[Form]):
             return self._horner([constant(c) for c in gate.numbers], u)
         if isinstance(gate, Power) and gate.integer is not None and 0 < gate.integer <= 8:
             return reduce(g.multiply, [u] * gate.integer)
+        if gate == TAN and isinstance(pole := u.get(UNIT), Node) and COS(pole).rational == ZERO:
+            return self._formula(-1 / TAN(X), g.add(u, g.number(-pole)))
         lead, rest = g.factored(u)  # Monomials are positive, so `rest` has the sign of u.
         if isinstance(gate, Power):
             return g.multiply(
