@@ -1,6 +1,7 @@
 """Tables of numbers as users give them, made exact."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import chain
 from typing import Any, overload
 
 import numpy as np
@@ -145,7 +146,8 @@ def sign_matrix(given: Any) -> Integers:
     matrix = np.empty((n, n), np.int8)
     for i, row in enumerate(rows):
         with tables.naming(f"row {i}, counted from 0"):
-            entries, denominator = exact(tables.sign_rows(row)[0] if isinstance(row, str) else row)
+            given = list(chain(*tables.sign_rows(row))) if isinstance(row, str) else row
+            entries, denominator = exact(given)
             if len(entries) != n:
                 raise InputError(f"{len(entries)} entries, but the matrix has {n} rows")
             if denominator != 1 or (abs(entries) != 1).any():

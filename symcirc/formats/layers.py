@@ -66,10 +66,7 @@ def _numbers(items: Any, what: str) -> list[fmpq]:
 
 def _in_file(path: PathLike) -> list[list[fmpq]]:
     with tables.naming(path):
-        _, rows = tables._rows(tables.text(path))
-        numbers = tables._Numbers(rows)
-        tables._same_width(rows)
-        return [[fmpq(numbers[cell]) for cell in row.cells] for row in rows]
+        return tables.matrix(tables.text(path))
 
 
 def _biases(given: Any, count: int) -> list[fmpq]:

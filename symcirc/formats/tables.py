@@ -1,4 +1,4 @@
-"""Truth tables and matrices of signs in text files, as people and spreadsheets save them."""
+"""Truth tables and matrices in text files, as people and spreadsheets save them."""
 
 import csv
 import re
@@ -13,7 +13,10 @@ from symcirc.kernel import files
 from symcirc.kernel.errors import InputError, Rejected
 
 _TYPED = str.maketrans(
-    dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("|\u00a0\u202f\u2009", " ") | {"\ufeff": None}
+    dict.fromkeys("−–—‐‑", "-")
+    | dict.fromkeys("|\u00a0\u202f\u2009", " ")
+    | {"\ufeff": None}
+    | dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))
 )
 _NUMBER = re.compile(r"[-+]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]+)?|[0-9]+/[0-9]+)")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -21,7 +24,19 @@ _SHORT = re.compile(r"[-+]?[0-9]{1,18}")
 _SIGNS = re.compile(r"[-+]+")
 _HEX = re.compile(r"0[xX][0-9a-fA-F]+")
 _COMMENT = re.compile(r'[ "]*(```|#(?![A-Z/0]+[!?]|N/A))')  # but not an error such as #DIV/0!
-_NUMBERED = re.compile(r"(\D*?)[ _]?([0-9]+)")
+_NUMBERED = re.compile(r"(\D*?)[ _]?([0-9]+)[])}$]*")
+_VARIABLE = re.compile(r"\b[^\W\d]+[\[({]?[0-9]+\b")
+_RULE = re.compile(r'[-+=_*~:.,;"\s]*')
+_ENTRY = re.compile(r"[-+.]*([0-9]\S*|nan|inf|infinity)|n/?a|null|none|true|false|#\S+", re.I)
+_PADDED = re.compile(r"[-+]?0[0-9]+")
+# A matrix with no headings is in doubt if all its lines have one of these forms.
+_DOUBTS = (
+    (r'.*[,;\t][ "]*', "the last column is empty: fill it, or remove the separator before it"),
+    (
+        r" *[-+]?[0-9]+,[0-9]+ *",
+        "this may be one number or two: use decimal points, or put a space after the comma",
+    ),
+)
 
 
 class Row(NamedTuple):
@@ -63,39 +78,64 @@ def _is_data(cell: str) -> bool:
     return any(pattern.fullmatch(cell) for pattern in (_NUMBER, _SIGNS, _HEX))
 
 
-def _rows(content: str) -> tuple[list[str], list[Row]]:
-    """The last row of headings, and the rows of data. Titles, comments and blank rows go."""
-    lines = [
-        (number, line)
-        for number, line in enumerate(content.translate(_TYPED).splitlines(), 1)
-        if line.strip(' \t;,"') and not _COMMENT.match(line)
-    ]
+def _cells(number: int, line: str, mark: str | None) -> list[str]:
+    if not mark:
+        return line.replace('"', " ").split()
+    if '"' not in line:
+        return [cell.strip() for cell in line.split(mark)]
+    try:
+        cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(f"line {number}: {error}") from None
+    return [cell.strip() for cell in cells]
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _rows(content: str) -> tuple[list[Row], list[Row]]:
+    """The rows of words above the data, comments first, and the rows of data."""
+    lines, comments = list[tuple[int, str]](), list[tuple[int, str]]()
+    for number, line in enumerate(content.translate(_TYPED).splitlines(), 1):
+        if line.strip(' \t;,"'):
+            (comments if _COMMENT.match(line) else lines).append((number, line))
     sample = lines[len(lines) // 2][1].strip() + lines[-1][1].strip() if lines else ""
     mark = next((mark for mark in ";\t," if mark in sample), None)
-    headings, rows = list[str](), list[Row]()
+    above, rows, room = list[Row](), list[Row](), 0
     for number, line in lines:
-        if mark and '"' in line:
-            try:
-                cells = next(csv.reader([line], delimiter=mark, skipinitialspace=True))
-            except csv.Error as error:
-                raise InputError(f"line {number}: {error}") from None
-        else:
-            cells = line.split(mark) if mark else line.replace('"', " ").split()
-        cells = [cell.strip() for cell in cells] if mark else cells
-        while cells and not cells[-1]:
-            cells.pop()
+        room = len(cells := _cells(number, line, mark))
+        row = Row(number, cells := _trimmed(cells))
         if rows or all(_is_data(cell) for cell in cells if cell):
-            rows.append(Row(number, cells))
+            rows.append(row)
         elif any(map(str.isalpha, line)) and 2 * sum(map(_is_data, cells)) <= len(cells):
-            headings = cells if any(map(str.isalpha, "".join(cells))) else headings
-        elif any(map(str.isalnum, line)):
-            rows.append(Row(number, cells))
+            above.append(row)
+        elif not _RULE.fullmatch(line):
+            rows.append(row)
     if not rows:
         raise InputError("there are no rows of numbers")
+    width = max(len(row.cells) for row in rows)
+    for number, cells in above:
+        if width < len(cells) <= room:
+            raise InputError(f"line {number} has a column {cells[-1][:20]!r} with no entries")
+    rows = [row for row in above if len(row.cells) == width and _spoiled(row, mark)] + rows
+    above[:0] = (
+        Row(number, _trimmed(_cells(number, line.replace('"', "").lstrip(" #"), mark)))
+        for number, line in comments
+        if number < rows[0].line
+    )
     indent = next((j for j, cell in enumerate(rows[0].cells) if cell), 0)
     if indent and not any(any(row.cells[:indent]) for row in rows):
-        return headings[indent:], [Row(line, cells[indent:]) for line, cells in rows]
-    return headings, rows
+        above, rows = ([Row(n, cells[indent:]) for n, cells in part] for part in (above, rows))
+    return above, rows
+
+
+def _spoiled(row: Row, mark: str | None) -> bool:
+    """Whether a row with words in it is data with a bad entry, unlike the title ``Layer 1``."""
+    first, *rest = row.cells
+    return any(map(_ENTRY.fullmatch, [first, *(c for c in rest if mark or not c.isdigit())]))
 
 
 def _same_width(rows: list[Row]) -> int:
@@ -104,6 +144,23 @@ def _same_width(rows: list[Row]) -> int:
         if len(cells) != width:
             raise InputError(f"line {line} has {len(cells)} entries, and other lines have {width}")
     return width
+
+
+def _headed(above: list[Row], rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """The headings, if there is one for each column, and the rows of numbers under them."""
+    ruled = [all(len(c) > 1 and _SIGNS.fullmatch(c) for c in row.cells) for row in rows[:2]]
+    rows = rows[1:] if ruled == [True, False] else rows
+    fitting = [cells for _, cells in above if len(cells) == len(rows[0].cells)]
+    return max(
+        reversed(fitting), key=lambda c: len(_VARIABLE.findall(" ".join(c))), default=[]
+    ), rows
+
+
+def _unnumbered(headings: list[str], rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """Without the row numbers that pandas and R write under an empty heading."""
+    if len(headings) > 1 and not headings[0] and all(headings[1:]):
+        return headings[1:], [Row(line, cells[1:]) for line, cells in rows]
+    return headings, rows
 
 
 class _Numbers(dict[str, fmpq | int]):
@@ -133,6 +190,46 @@ class _Numbers(dict[str, fmpq | int]):
         return values.number(cell.replace(",", ".").lstrip("+"))
 
 
+def _values(numbers: _Numbers, rows: list[Row]) -> list[fmpq | int]:
+    """The cells in order. What may be a gap, or a piece of a longer word, is refused."""
+    cells = [cell for row in rows for cell in row.cells]
+    kinds = set(cells)
+    doubts = {
+        cell: "starts with 0: keep a string of bits in one piece, and use no thousands marks"
+        for cell in kinds
+        if _PADDED.fullmatch(cell)
+    }
+    if "-" in kinds and "+" not in kinds and len(kinds) > 1:
+        doubts["-"] = "may be a gap, 0 or -1: write the number"
+    for line, row in rows if doubts else ():
+        if wrong := [cell for cell in row if cell in doubts]:
+            raise InputError(f"line {line}: {wrong[0][:20]!r} {doubts[wrong[0]]}")
+    return [numbers[cell] for cell in cells]
+
+
+def matrix(content: str) -> list[list[fmpq]]:
+    """The rows of a matrix of numbers. Any shape will do, so none can show a misreading."""
+    headings, rows = _unnumbered(*_headed(*_rows(content)))
+    numbers, width = _Numbers(rows), _same_width(rows)
+    entries = list(map(fmpq, _values(numbers, rows)))
+    if (places := _places(headings)) and places != sorted(places):
+        raise InputError(f"the columns are headed {' '.join(headings[:8])}: put them in order")
+    lines = content.translate(_TYPED).splitlines()
+    for doubt, cause in () if headings else _DOUBTS:
+        if all(re.fullmatch(doubt, lines[row.line - 1]) for row in rows):
+            raise InputError(f"line {rows[0].line}: {cause}")
+    grid = [row.cells for row in rows]
+    for what, (first, *rest) in (("row", grid), ("column", zip(*grid, strict=True))):
+        counts = [list(map(str, range(start, start + len(first)))) for start in (0, 1)]
+        whole = (_SHORT.fullmatch(cell) for cells in rest for cell in cells[1:])
+        if len(first) > 1 and list(first) in counts and rest and not any(whole):
+            raise InputError(
+                f"the first {what} ({first[0]}, {first[1]}, ...) may only number the others: "
+                f"remove it, or write its entries as decimals, such as {first[0]}.0"
+            )
+    return [entries[start : start + width] for start in range(0, len(entries), width)]
+
+
 def hex_bits(digits: str) -> list[int]:
     """The bits of a hexadecimal number, least significant first, four for each digit."""
     digits = "".join(digits.split()).lower().removeprefix("0x")
@@ -159,11 +256,10 @@ def sign_rows(content: str) -> list[list[int]]:
 
 def truth_table(content: str) -> Sequence[fmpq | int]:
     """The values of a function, in the order of their indices; see `BooleanFunction.read`."""
-    headings, rows = _rows(content)
-    if len(rows) > 1:  # A rule under the headings is no row of minus signs.
-        rows = rows[all(len(c) > 1 and _SIGNS.fullmatch(c) for c in rows[0].cells) :]
-    if len(headings) == len(rows[0].cells) > 2 and not headings[0]:  # Rows numbered by pandas.
-        headings, rows = headings[1:], [Row(line, cells[1:]) for line, cells in rows]
+    above, rows = _rows(content)
+    headings, rows = _headed(above, rows)
+    if len(headings) > 2:
+        headings, rows = _unnumbered(headings, rows)
     if len(rows) == 1 and len(rows[0].cells) == 1:
         line, [word] = rows[0]
         if _HEX.fullmatch(word):
@@ -173,12 +269,15 @@ def truth_table(content: str) -> Sequence[fmpq | int]:
         rows = [Row(line, list(word))]
     numbers, width = _Numbers(rows), _same_width(rows)
     if len(rows) == 1 or width == 1:
-        return [numbers[cell] for _, cells in rows for cell in cells]
+        if all(re.fullmatch("[01]{4,}", cell) for cell in numbers):
+            raise InputError(f"line {rows[0].line}: keep a string of bits in one piece")
+        return _values(numbers, rows)
     found: dict[int, Row] = {}
-    headings = headings if len(headings) == width else []
     if (j := _value_column(headings)) is not None:
         for cells in (headings, *(row.cells for row in rows)):
             cells.append(cells.pop(j))
+    if _places(headings[:-1]) is None:
+        _no_other_order(above, width)
     d, indices = _indices(headings, rows, numbers)
     for index, row in zip(indices, rows, strict=True):
         if found.setdefault(index, row) is not row:
@@ -187,7 +286,19 @@ def truth_table(content: str) -> Sequence[fmpq | int]:
         index = next(i for i in range(len(found) + 1) if i not in found)
         point = ", ".join(str(index >> i & 1) for i in range(d))
         raise InputError(f"{d} input columns need 2^{d} rows, and none has the point ({point})")
-    return [numbers[found[index].cells[-1]] for index in range(1 << d)]
+    ordered = (found[index] for index in range(1 << d))
+    return _values(numbers, [Row(line, cells[-1:]) for line, cells in ordered])
+
+
+def _no_other_order(above: list[Row], width: int) -> None:
+    """Words that name no columns must not suggest that the first bit is other than the lowest."""
+    for line, cells in above:
+        names = list(dict.fromkeys(_VARIABLE.findall(" ".join(cells).lower())))
+        if (places := _places(names)) and places != sorted(places):
+            raise InputError(
+                f"line {line} puts the variables in the order {' '.join(names[:8])}; give each of "
+                f"the {width} columns a heading of one word, and each input a column"
+            )
 
 
 def _value_column(headings: list[str]) -> int | None:

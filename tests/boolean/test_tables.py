@@ -36,6 +36,10 @@ def saved(tmp_path):
         "00 1\n10 -2\n01 0.5\n11 4\n",
         "index,value\n3,4\n0,1\n1,-2\n2,0.5\n",
         ",x0,x1,f\n0,0,0,1\n1,1,0,-2\n2,0,1,0.5\n3,1,1,4\n",
+        "# x1,x0,f\n0,0,1\n0,1,-2\n1,0,0.5\n1,1,4\n",
+        "x[1],x[0],f\nbit,bit,volts\n0,0,1\n0,1,-2\n1,0,0.5\n1,1,4\n",
+        "x₂ x₁ f\n0 0 1\n0 1 -2\n1 0 0.5\n1 1 4\n",
+        "x0 x1 the value\n0 0 1\n1 0 -2\n0 1 0.5\n1 1 4\n",
     ],
 )
 def test_truth_tables(saved, content):
@@ -63,6 +67,14 @@ def test_one_word(saved, content, table):
         ("0,0,1\n1,0,2\n0,0,3\n1,1,4\n", "line 3 repeats the point of line 1"),
         ("1,1,1\n-1,1,2\n1,-1,3\n-1,-1,4\n", "line 2 has -1 as an input"),
         ("0,5\n1,5\n2,5\n3,5\n", "decimal points"),
+        ("x0,f\n0,\n1,\n", "column 'f' with no entries"),
+        ("0 0 1\n1 0 -\n0 1 0\n1 1 1\n", "line 2: '-' may be a gap"),
+        ("0110 1001\n", "in one piece"),
+        ("1110\n1001\n", "in one piece"),
+        ("01 10\n", "in one piece"),
+        ("++--\n+-+-\n", "line 1"),
+        ("NaN\n1\n2\n", "line 1: 'NaN'"),
+        ("x1 x0 the value\n0 0 1\n0 1 2\n1 0 3\n1 1 4\n", "line 1 .* order x1 x0"),
         ("0;1,250\n1;2\n", "thousands"),
         ("1\n-1\n".encode("utf-16"), "UTF-8"),
     ],
@@ -96,7 +108,7 @@ def test_bad_matrices(saved, content, message):
 
 @given(st.text('01-+,;. \t\n"|/ex#', max_size=30))
 def test_any_text_is_read_or_refused(content):
-    for read in (tables.truth_table, tables.sign_rows):
+    for read in (tables.truth_table, tables.sign_rows, tables.matrix):
         try:
             read(content)
         except sc.InputError as error:

@@ -90,3 +90,44 @@ def test_weights_in_text_files(tmp_path):
     assert net == sc.parse("x0/10 + 3*x1 + 2")
     with pytest.raises(sc.InputError, match="one row or one column"):
         sc.from_layers([(tmp_path / "w.csv", tmp_path / "w.csv")], output=1)
+
+
+def from_text(folder, content):
+    (folder / "w.csv").write_text(content, "utf-8")
+    return sc.from_layers([(folder / "w.csv", None)], output=0)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Layer 1\n3 4\n5 6\n",
+        "3, 4\n5, 6\n",
+        "a,b,\n3,4,\n5,6,\n",
+        ",a,b\n0,3,4\n1,5,6\n",
+        "| w1 | w2 |\n|----|----|\n| 3 | 4 |\n| 5 | 6 |\n",
+    ],
+)
+def test_forms_of_a_weight_file(tmp_path, content):
+    assert from_text(tmp_path, content) == sc.parse("3*x0 + 4*x1")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("nan,0.5\n3,4\n", "line 1: 'nan' is not a number"),
+        ("nan\n3\n", "line 1: 'nan'"),
+        ("abc 0.5\n3 4\n", "line 1: 'abc'"),
+        ("?,?\n3,4\n", "line 1: '\\?'"),
+        ("3;\u2014\n5;6\n", "line 1: '-' may be a gap"),
+        ("3,4,\n5,6,\n", "line 1: the last column is empty"),
+        ("a,b,c\n3,4,\n5,6,\n", "line 1 has a column 'c' with no entries"),
+        ("0,5\n-1,25\n", "one number or two"),
+        ("1\u00a0000.5 2\n1\u00a0000 3\n", "line 2: '000' starts with 0"),
+        ("0,1\n0.5,0.25\n", "first row .* may only number"),
+        ("unit,a\n1,0.5\n2,0.25\n", "first column .* may only number"),
+        ("x1,x0\n3,4\n", "put them in order"),
+    ],
+)
+def test_a_weight_file_in_doubt_is_refused(tmp_path, content, cause):
+    with pytest.raises(sc.InputError, match=f"w.csv.*{cause}"):
+        from_text(tmp_path, content)
