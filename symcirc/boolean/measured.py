@@ -1,7 +1,5 @@
 """Real numbers that the kernel has measured, square roots and all."""
 
-from typing import Literal
-
 from flint import fmpq
 
 from symcirc.circuit import Circuit
@@ -11,9 +9,8 @@ from symcirc.kernel.errors import InputError
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.graph import Node
 from symcirc.kernel.numbers import decimal
+from symcirc.kernel.rules.spectra import Norm
 from symcirc.quantity import Quantity
-
-Norm = Literal["l1", "l2", "maximum"]
 
 
 def norm_named(p: object) -> Norm:

@@ -14,7 +14,7 @@ from flint import fmpq
 from numpy.typing import NDArray
 
 from symcirc.boolean.function import BooleanFunction
-from symcirc.boolean.measured import Norm, norm_named
+from symcirc.boolean.measured import norm_named
 from symcirc.boolean.networks import Expansion, Network, exact_network, represented
 from symcirc.circuit import Circuit
 from symcirc.formats import values
@@ -27,6 +27,7 @@ from symcirc.kernel.gates import LN
 from symcirc.kernel.graph import Node, affine, constant, terms
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import HALF, ONE, ZERO
+from symcirc.kernel.rules.spectra import Norm
 
 ATOMS = Limit("values of the perceptrons that a greedy method chooses from", 1 << 24)
 GREEDY = Limit("operations of a greedy method", 1 << 33)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from math import comb, gcd, lcm
+from math import comb, gcd, isqrt, lcm
 
 import numpy as np
 from flint import fmpq, fmpz
@@ -61,9 +61,10 @@ class CubeFunction(Worded, frozen=True):
         d = n - 1 if symmetric else n.bit_length() - 1
         require(n > 0 and (symmetric or n == 1 << d), "the length of a table is a power of two")
         if denominator != 1:
-            numerators = holding(numerators, max(denominator, peak(numerators)))
-            common = gcd(denominator, int(np.gcd.reduce(numerators)))
-            numerators, denominator = numerators // common, denominator // common
+            numerators = holding(numerators, top := peak(numerators))
+            if (common := gcd(denominator, int(np.gcd.reduce(numerators)))) > 1:
+                numerators = numerators // common if top else numerators
+                denominator //= common
         if packed := walsh.as_signs(numerators):
             bits, data = 1, packed
         elif (top := peak(numerators)) < 1 << 63:
@@ -107,8 +108,8 @@ class CubeFunction(Worded, frozen=True):
         if not self.symmetric:
             return stored
         TABLE.check(self.d)
-        affordable(1 << self.d, peak(stored))
-        return stored[walsh.weights(self.d)]
+        affordable(1 << self.d, top := peak(stored))
+        return stored.astype(walsh.narrowest(top))[walsh.weights(self.d)]
 
     def by_points(self) -> "CubeFunction":
         """The same function as a full table."""
@@ -143,7 +144,8 @@ class CubeFunction(Worded, frozen=True):
         """The sum of f(x) g(x) over the cube."""
         f, g = self._aligned(other)
         left = f.numerators() * f.counts() if f.symmetric else f.numerators()
-        affordable(f.entries, max(peak(left), peak(right := g.numerators())))
+        shorter, longer = sorted([peak(left), peak(right := g.numerators())])
+        affordable(f.entries * max(isqrt(shorter.bit_length()) // 16, 1), longer)
         return fmpq(walsh.dot(left, right), f.denominator * g.denominator)
 
     def plus(self, other: "CubeFunction", factor: fmpq) -> "CubeFunction":
@@ -158,8 +160,7 @@ class CubeFunction(Worded, frozen=True):
 
     def l1(self) -> fmpq:
         """The sum of the absolute values."""
-        stored = self.numerators()
-        return fmpq(walsh.dot(abs(holding(stored, peak(stored))), self.counts()), self.denominator)
+        return fmpq(walsh.dot(walsh.absolute(self.numerators()), self.counts()), self.denominator)
 
     def sup(self) -> fmpq:
         """The largest absolute value."""
@@ -212,6 +213,12 @@ def cleared(values: Sequence[fmpq]) -> tuple[Integers, int]:
         BITS.check(denominator.bit_length())
         affordable(len(values), denominator)
     return np.array([int((v * denominator).p) for v in values], object), denominator
+
+
+def total_size(values: Sequence[fmpq]) -> fmpq:
+    """The sum of the absolute values, over a denominator whose size is checked."""
+    numerators, denominator = cleared(values)
+    return fmpq(walsh.l1(numerators), denominator)
 
 
 def root_of_size(d: int) -> Node:

@@ -23,10 +23,10 @@ import numpy as np
 
 from symcirc.kernel.halfspace import ENUMERATED, crossings, points, symmetries
 from symcirc.kernel.limits import Limit
-from symcirc.kernel.walsh import Integers, holding, narrowest
+from symcirc.kernel.walsh import Integers, holding, l1, narrowest
 
-SCAN = Limit("additions in one pass over the half-spaces", 1 << 35)
-CLOSE = Limit("half-spaces that rounding cannot tell from the bound", 1 << 22)
+SCAN = Limit("additions in one pass over the half-spaces", 1 << 31)
+CLOSE = Limit("half-spaces that rounding cannot tell from the bound, in one pass", 1 << 16)
 
 _BATCH = 1 << 13  # pairs of an ordering and signs that are handled at once
 
@@ -103,7 +103,7 @@ class Prices:
 
     def __init__(self, h: Integers) -> None:
         d = self.d = len(h).bit_length() - 1
-        self.diagram, self.reach = diagram(d), sum(map(abs, h.tolist()))
+        self.diagram, self.reach = diagram(d), l1(h)
         self.kind = narrowest(4 * self.reach + 1)
         h = h.astype(self.kind)
         odd, signs = np.concatenate([-h[::-1], h]), np.arange(2 << d)
@@ -171,8 +171,9 @@ class Prices:
 
 
 def additions(d: int, orders: int, bits: int) -> int:
-    """The work of a pass over this many orderings. Long integers count for more."""
-    return (orders << d + 1) * len(diagram(d).nodes) * (1 if bits < 60 else bits)
+    """The work of a pass over this many orderings, in additions of 32-bit integers."""
+    each = 1 if bits <= 28 else 3 if bits < 60 else 400 + bits // 4
+    return (orders << d + 1) * len(diagram(d).nodes) * each
 
 
 def exceeding(h: Integers, bound: int, orders: Integers, bits: int) -> Iterator[Integers]:
@@ -182,7 +183,7 @@ def exceeding(h: Integers, bound: int, orders: Integers, bits: int) -> Iterator[
     Each entry moves by less than 1, so h.g > bound implies r.g >= floor(bound / 2^s) - 2^d. Only
     the tables that reach this are multiplied with h itself.
     """
-    d, total = len(h).bit_length() - 1, sum(map(abs, h.tolist()))
+    d, total = len(h).bit_length() - 1, l1(h)
     shift = max(total.bit_length() - bits, 0)
     SCAN.check(additions(d, len(orders), total.bit_length() - shift))
     h = holding(h, total)
@@ -192,12 +193,13 @@ def exceeding(h: Integers, bound: int, orders: Integers, bits: int) -> Iterator[
         return
     for found in _pairs_reaching(prices, orders, floor):
         for chosen, tables in prices.reaching(found[:, 1:], found[:, 0], np.array(floor)):
-            CLOSE.check(close := close + len(tables))
             keys = np.packbits(tables > 0, axis=1)
             distinct = np.unique(keys.view(f"V{keys.shape[1]}"), return_index=True)[1]
             over = distinct[tables[distinct] @ h > bound]
             if real := [i for i in over if not prices.diagram.crossed(chosen[i])]:
                 yield tables[real]
+            else:
+                CLOSE.check(close := close + len(tables) * (1 + total.bit_length() // 512))
 
 
 def _pairs_reaching(prices: Prices, orders: Integers, floor: int) -> Iterator[Integers]:

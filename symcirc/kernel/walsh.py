@@ -31,6 +31,11 @@ def holding(a: Integers, bound: int) -> Integers:
     return a.astype(np.promote_types(a.dtype, narrowest(bound)), copy=False)
 
 
+def absolute(a: Integers) -> Integers:
+    """The absolute values. That of the least integer of a type needs a wider one."""
+    return abs(holding(a, peak(a)))
+
+
 def carrier(bound: int) -> type:
     """The fastest type for matrix products in which the terms of a sum total at most `bound`."""
     if bound <= 1 << 53:
@@ -40,9 +45,25 @@ def carrier(bound: int) -> type:
 
 def dot(a: Integers, b: Integers) -> int:
     """The exact inner product."""
-    kind = np.promote_types(narrowest((peak(a) + 1) * (peak(b) + 1) << 16), np.int64)
     parts = (slice(start, start + (1 << 16)) for start in range(0, len(a), 1 << 16))
-    return sum(int(a[part].astype(kind) @ b[part].astype(kind)) for part in parts)
+    return sum(_short_dot(a[part], b[part]) for part in parts)
+
+
+def _short_dot(a: Integers, b: Integers) -> int:
+    """Where a machine word could wrap, the larger entries are cut into high and low bits."""
+    (low, a), (high, b) = sorted([(peak(a), a), (peak(b), b)], key=lambda pair: pair[0])
+    if high >= 1 << 63:
+        return int(a.astype(object) @ b.astype(object))
+    a, b = a.astype(np.int64, copy=False), b.astype(np.int64, copy=False)
+    if low * high * len(a) < 1 << 63:
+        return int(a @ b)
+    cut = high.bit_length() // 2
+    return (_short_dot(a, b >> cut) << cut) + _short_dot(a, b & (1 << cut) - 1)
+
+
+def l1(a: Integers) -> int:
+    """The sum of the absolute values."""
+    return dot(absolute(a), np.broadcast_to(np.int8(1), len(a)))
 
 
 def pack_signs(a: Integers) -> bytes:

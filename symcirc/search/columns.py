@@ -6,6 +6,7 @@ confirms that none is better.
 """
 
 from concurrent.futures import Executor
+from contextlib import suppress
 
 import numpy as np
 from flint import fmpq
@@ -13,7 +14,7 @@ from flint import fmpq
 from symcirc.kernel import halfspace, walsh
 from symcirc.kernel.claims import Measure
 from symcirc.kernel.cube import CubeFunction, cleared
-from symcirc.kernel.errors import SymcircError
+from symcirc.kernel.errors import LimitError, SymcircError
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.halfspace import Unit
 from symcirc.kernel.rules import variation
@@ -165,7 +166,8 @@ def by_enumeration(
         if most < len(sampler.orders):
             improve_by_sampling(master, sampler, 10_000, most)
         else:
-            master.offer_tables(sampler.exceeding(h, bound))
+            with suppress(LimitError):
+                master.offer_tables(sampler.exceeding(h, bound))
 
 
 def by_sampling(f: CubeFunction) -> Fact[Measure]:

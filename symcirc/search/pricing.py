@@ -11,6 +11,7 @@ from flint import fmpq
 from symcirc.kernel import enumeration
 from symcirc.kernel.claims import Measure
 from symcirc.kernel.cube import CubeFunction
+from symcirc.kernel.errors import LimitError
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.halfspace import Unit
 from symcirc.kernel.rules import correlation
@@ -94,14 +95,20 @@ def enumerate_below(
     h: CubeFunction, bound: fmpq, executor: Executor | None, bits: int = BITS
 ) -> Fact[Measure] | Integers:
     """The fact that the correlation of h is at most `bound`, or else tables that exceed it."""
-    work = enumeration.additions(h.d, len(enumeration.orderings(h.table())), bits)
-    parts = min(1 + (work >> 29), 128)
-    job = partial(correlation.share, h, bound, bits, parts=parts)
-    try:
-        return correlation.enumerated(tuple((executor.map if executor else map)(job, range(parts))))
-    except correlation.Exceeded as error:
-        tables: Integers = error.args[1]
-        return tables
+    work = enumeration.additions(h.d, orders := len(enumeration.orderings(h.table())), bits)
+    parts = max(min(1 + (work >> 29), 128), 1 + 5 * work // (4 * enumeration.SCAN.most))
+    while True:
+        job = partial(correlation.share, h, bound, bits, parts=parts)
+        try:
+            shares = (executor.map if executor else map)(job, range(parts))
+            return correlation.enumerated(tuple(shares))
+        except correlation.Exceeded as error:
+            tables: Integers = error.args[1]
+            return tables
+        except LimitError:  # Smaller parts have fewer near ties each.
+            if parts >= min(orders, 512):
+                raise
+            parts = 4 * parts + 1
 
 
 def cases_below(h: CubeFunction, bound: fmpq, branchings: int) -> tuple[Fact[Measure], Integers]:

@@ -70,6 +70,8 @@ FALSE = {
     ),
     "no units": lambda: variation.represented(XOR, "signum", (), ()),
     "not a function of w.x": lambda: variation.ladder(IP, (1, 1, 1, 1)),
+    "levels spread over the cube": lambda: variation.ladder(parity(24).cube, (2,) * 24),
+    "a matrix from levels": lambda: correlation.spectral(parity(24).cube, 0),
     "no edges": lambda: variation.boundary(cube(1)),
     "another restriction": lambda: variation.subcube(IP, (None, None, 0, 0), ladder()),
     "no subcube": lambda: variation.subcube(IP, (None, None, 2, 0), ladder()),
@@ -112,7 +114,8 @@ def test_closed_forms():
         lambda: correlation.cases(parity(40).cube, ((),)),
         lambda: correlation.cases(XOR, (1,) * 1000),
         lambda: correlation.spectral(parity(60).cube, 0),
-        lambda: variation.ladder(parity(60).cube, (2,) * 60),
+        lambda: share(sc.BooleanFunction(np.arange(128) << 40).cube, 2**60, bits=59),
+        lambda: share(cube(2**40, -(2**40), *range(62)), 2**41 + 2000, bits=8),
         lambda: variation.represented(parity(60).cube, "signum", (ONE,), (tuple(range(61)),)),
     ],
 )

@@ -137,7 +137,7 @@ def cases(h: CubeFunction, tree: tuple[int | Flow, ...]) -> Measure:
 
 def sorted_weights(h: CubeFunction) -> frozenset[int]:
     """The assumptions w_(i+1) - w_i >= 0 if h is symmetric, and otherwise none."""
-    return frozenset(2 * 3**i for i in range(h.d - 1) if h.by_levels() is not None)
+    return frozenset(() if h.by_levels() is None else (2 * 3**i for i in range(h.d - 1)))
 
 
 @rule
@@ -153,8 +153,10 @@ def spectral(h: CubeFunction, squarings: int) -> Measure:
 
     With k = 2^squarings, s^2k is at most the largest absolute row sum of (M^T M)^k. The products
     are exact: the terms of an entry total at most 2^53 in absolute value, or the step is rejected.
+    h is not stored by levels: the matrix of such a function has a low rank, and gives nothing.
     """
     TABULATED.check(h.d)
+    require(not h.symmetric, "the function is stored by levels")
     require(0 <= squarings <= (4 if h.d <= 20 else 0), "too many squarings")
     order = 1 << h.d // 2
     matrix = h.table().reshape(-1, order)

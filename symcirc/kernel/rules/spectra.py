@@ -7,7 +7,7 @@ from flint import fmpq
 
 from symcirc.kernel import walsh
 from symcirc.kernel.claims import Measure, Phrase, Subject
-from symcirc.kernel.cube import CubeFunction, cleared, root_of_size
+from symcirc.kernel.cube import CubeFunction, root_of_size, total_size
 from symcirc.kernel.errors import require
 from symcirc.kernel.facts import rule
 from symcirc.kernel.graph import Node, constant
@@ -75,8 +75,7 @@ def distance(f: CubeFunction, basis: Basis, n: int) -> Measure:
     """
     require(n >= 0, "the number of terms is negative")
     coordinates, factor = _coordinates(f, basis)
-    stored = coordinates.numerators()
-    sizes, left = abs(walsh.holding(stored, walsh.peak(stored))), max(2**f.d - n, 0)
+    sizes, left = walsh.absolute(coordinates.numerators()), max(2**f.d - n, 0)
     if coordinates.symmetric:
         total = 0
         for size, count in sorted(zip(sizes.tolist(), coordinates.counts(), strict=True)):
@@ -128,6 +127,5 @@ def layer(network: Node, d: int, feature: Literal["units", "weight"]) -> Measure
     x(d-1). A constant term other than zero counts as one more unit.
     """
     outputs = Layer.read(network, d).outputs
-    sizes, denominator = cleared(outputs)
-    value = len(outputs) if feature == "units" else fmpq(int(abs(sizes).sum()), denominator)
+    value = len(outputs) if feature == "units" else total_size(outputs)
     return Measure.exactly(NetworkFeature(network, feature), value)

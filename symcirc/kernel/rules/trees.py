@@ -10,7 +10,7 @@ from symcirc.kernel.facts import rule
 from symcirc.kernel.graph import constant
 from symcirc.kernel.numbers import HALF, ZERO
 from symcirc.kernel.tree import Tree, spectrum
-from symcirc.kernel.walsh import holding, peak
+from symcirc.kernel.walsh import l1
 
 Feature = Literal["leaves", "leaf total", "largest size", "least size", "l2 norm", "spectral norm"]
 
@@ -49,9 +49,7 @@ def measure(tree: Tree, feature: Feature) -> Measure:
         return Measure.exactly(subject, (constant(mean) * 2**tree.d) ** HALF)
     if feature == "spectral norm":
         _, _, numerators, denominator = spectrum(expansion)
-        wide = holding(numerators, peak(numerators) * len(numerators))
-        total = int(wide[wide > 0].sum()) - int(wide[wide < 0].sum())
-        return Measure.exactly(subject, root_of_size(tree.d) * fmpq(total, denominator))
+        return Measure.exactly(subject, root_of_size(tree.d) * fmpq(l1(numerators), denominator))
     if feature in ("leaves", "leaf total"):
         return Measure.exactly(
             subject, len(tree.leaves) if feature == "leaves" else sum(sizes, ZERO)

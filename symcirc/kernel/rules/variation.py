@@ -12,7 +12,7 @@ from flint import fmpq, fmpq_mat
 
 from symcirc.kernel import halfspace, walsh
 from symcirc.kernel.claims import Measure, Phrase, Subject, Worded, joined
-from symcirc.kernel.cube import CubeFunction, affordable, cleared, fingerprint
+from symcirc.kernel.cube import CubeFunction, affordable, cleared, fingerprint, total_size
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.facts import Fact, rule
 from symcirc.kernel.graph import constant
@@ -80,11 +80,6 @@ class Coefficients(Subject, frozen=True):
         yield from (" add up to ", Vectors((self.of.f,)))
 
 
-def _l1(weights: Vector) -> fmpq:
-    numerators, denominator = cleared(weights)
-    return fmpq(sum(map(abs, numerators)), denominator)
-
-
 def _matrix(f: Vector, members: tuple[Vector, ...], factor: Vector) -> fmpq_mat:
     """The members as rows, once it is known that multiplying them by `factor` is affordable."""
     require(len(f) > 0 and len(members) > 0, "a vector or the set is empty")
@@ -110,7 +105,7 @@ def coefficients(
     """f is the sum of weights times members. Count the non-zero weights, or add their sizes."""
     subject = Coefficients(_combination(f, members, weights), weights, feature)
     return Measure.exactly(
-        subject, _l1(weights) if feature != "support" else sum(map(bool, weights))
+        subject, total_size(weights) if feature != "support" else sum(map(bool, weights))
     )
 
 
@@ -126,7 +121,7 @@ def finite(f: Vector, members: tuple[Vector, ...], weights: Vector, h: Vector) -
     products = (_matrix(f, members, h) * column).entries()
     require(all(abs(p) <= 1 for p in products), "a member has |g.h| > 1")
     lower = (_matrix(f, (f,), h) * column)[0, 0]
-    return Measure(subject, constant(lower), constant(_l1(weights)))
+    return Measure(subject, constant(lower), constant(total_size(weights)))
 
 
 def _at_least(f: CubeFunction, activation: Activation, bound: fmpq) -> Measure:
@@ -189,12 +184,13 @@ def represented(
     totals = numerators @ (sums if activation == "signum" else (sums + sizes) // 2)
     averages = (fmpq(t, denominator * n) for t, n in zip(totals, sizes.tolist(), strict=True))
     require(tuple(averages) == values, "the network does not compute f")
-    return _at_most(f, activation, _l1(weights))
+    return _at_most(f, activation, total_size(weights))
 
 
 def rungs(f: CubeFunction, direction: tuple[int, ...]) -> tuple[Integers, Integers]:
     """The values of w.x in increasing order, and the numerator of f at each."""
-    if f.symmetric and direction == (1,) * f.d:
+    if f.symmetric:
+        require(direction == (1,) * f.d, "a function stored by levels has the direction 1, ..., 1")
         return np.arange(f.d + 1), f.numerators()
     heights, table = halfspace.activations((*direction, 0), f.d), f.table()
     heights, first, rung = np.unique(heights, return_index=True, return_inverse=True)
@@ -202,20 +198,17 @@ def rungs(f: CubeFunction, direction: tuple[int, ...]) -> tuple[Integers, Intege
     return heights, table[first]
 
 
-def _total(a: Integers) -> int:
-    return walsh.dot(abs(a), np.broadcast_to(np.int8(1), len(a)))
-
-
 @rule
 def ladder(f: CubeFunction, direction: tuple[int, ...]) -> Measure:
     """For signum units, V(f) <= |c_0 + c_m|/2 + sum |c_j - c_(j-1)|/2.
 
     Here f must be a function of w.x, for w the `direction`, with values c_0, ..., c_m as w.x
-    increases. It is then a constant plus one unit for each step.
+    increases. It is then a constant plus one unit for each step. If f is stored by levels, every
+    entry of w is 1.
     """
     values = rungs(f, direction)[1]
     values = holding(values, 2 * peak(values))
-    total = abs(int(values[0]) + int(values[-1])) + _total(np.diff(values))
+    total = abs(int(values[0]) + int(values[-1])) + walsh.l1(np.diff(values))
     return _at_most(f, "signum", fmpq(total, 2 * f.denominator))
 
 
@@ -228,8 +221,7 @@ def parities(f: CubeFunction) -> Measure:
     """
     spectrum = f.walsh()
     ones = np.arange(f.d + 1) if spectrum.symmetric else walsh.weights(f.d)
-    sizes = spectrum.numerators()
-    total = walsh.dot(abs(holding(sizes, peak(sizes))), (ones | 1) * spectrum.counts())
+    total = walsh.dot(walsh.absolute(spectrum.numerators()), (ones | 1) * spectrum.counts())
     return _at_most(f, "signum", fmpq(total, spectrum.denominator * 2**f.d))
 
 
@@ -240,8 +232,8 @@ def edge_sums(f: CubeFunction) -> list[int]:
         edges = np.array([comb(f.d - 1, k) for k in range(f.d)], object)
         return [walsh.dot(abs(np.diff(values)), edges)] * f.d
     TABULATED.check(f.d)
-    affordable(f.entries * f.d, peak(values) << 17)
-    return [_total(np.diff(values.reshape(-1, 2, 1 << i), axis=1).ravel()) for i in range(f.d)]
+    affordable(f.entries * f.d, 2 * peak(values))
+    return [walsh.l1(np.diff(values.reshape(-1, 2, 1 << i), axis=1).ravel()) for i in range(f.d)]
 
 
 @rule
