@@ -11,12 +11,17 @@ from flint import arb, fmpq
 from symcirc.bounds import Bound
 from symcirc.formats import line, values
 from symcirc.formats.values import DomainLike, FunctionLike, NumberLike
+from symcirc.kernel.claims import Enclosure
 from symcirc.kernel.errors import InputError, Rejected
 from symcirc.kernel.evaluate import Balls, value_at
+from symcirc.kernel.facts import Fact
 from symcirc.kernel.graph import Node, order
-from symcirc.kernel.interval import Interval
+from symcirc.kernel.interval import LINE, Box, Interval
 from symcirc.kernel.numbers import ZERO, exact, working
 from symcirc.kernel.rules import oscillation
+from symcirc.search.budget import Budget
+from symcirc.search.explore import explore
+from symcirc.search.goals import Inside
 
 T = TypeVar("T")
 Sample = tuple[fmpq, Interval]
@@ -43,8 +48,10 @@ def sign_changes(
         clear = [(x, y.above(ZERO)) for x, y in samples if abs(y).above(height)]
         return [x for x, _ in clear[:1]] + [x for (_, a), (x, b) in pairwise(clear) if a != b]
 
-    found = tuple(scan.longest(alternating))
-    fact = oscillation.sign_changes(scan.f, scan.name, scan.over, height, found, scan.precision)
+    defined, found = scan.defined(scan.f), tuple(scan.longest(alternating))
+    fact = oscillation.sign_changes(
+        scan.f, scan.name, scan.over, height, found, scan.precision, defined
+    )
     return Bound(fact, None, None)
 
 
@@ -78,12 +85,12 @@ def oscillations(
                 peak = x
         return found
 
-    found = scan.longest(returns)
+    defined, found = scan.defined(node), scan.longest(returns)
     crossings = tuple(crossing for crossing, _ in found)
     peaks = tuple(peak for _, peak in found if peak is not None)
     try:
         fact = oscillation.oscillations(
-            node, scan.name, scan.over, size, base, crossings, peaks, scan.precision
+            node, scan.name, scan.over, size, base, crossings, peaks, scan.precision, defined
         )
     except Rejected as error:
         raise InputError(f"cannot count the oscillations of {node}: {error}") from None
@@ -106,6 +113,16 @@ class _Scan:
         self.points = sorted(set(map(values.number, points)))
         self.precision, self._nodes = 256, order(f)
         self._at = cache(self._sample)
+
+    def defined(self, f: Node) -> Fact[Enclosure] | None:
+        """That f is defined on the interval, unless that goes without saying."""
+        if f.total:
+            return None
+        found = explore(f, Box({self.name: self.over}), Inside(LINE), Budget(4000))
+        if found.enclosure is None:
+            place = found.stall.where.rounded() if found.stall else self.over
+            raise InputError(f"{f} may be undefined for {place}")
+        return found.enclosure
 
     def _sample(self, x: fmpq) -> Interval | None:
         """Ball arithmetic is quicker, but only exact arithmetic can hit a value exactly."""

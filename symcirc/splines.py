@@ -123,7 +123,8 @@ class Spline:
         other = _pieces(values.function(f), self._fact.claim.box, work)
         if not other.claim.function.defined:
             raise InputError(f"{other.claim.f} is undefined on part of {self.domain}")
-        return Certificate(rules.same(self._fact, other))
+        units = min(other.arguments["work"] + 256 * len(self._polys), WORK.most)
+        return Certificate(rules.same(self._fact, other, units))
 
     @property
     def knot_count(self) -> Quantity:

@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz, fmpz_poly
 
+from symcirc.kernel.effort import spend
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.limits import PRECISION
 from symcirc.kernel.numbers import ZERO, Infinity, decimal, power_of_two, working
-from symcirc.kernel.work import Meter
+from symcirc.kernel.work import Meter, gcd
 
 if TYPE_CHECKING:
     from symcirc.kernel.graph import Node
@@ -25,7 +26,7 @@ def signum(number: fmpq | fmpz) -> int:
 
 
 def _sign_of(poly: fmpz_poly | fmpq_poly, x: fmpq) -> int:
-    if (bits := len(poly) * x.height_bits()) > 1 << 16:
+    if (bits := len(poly) * x.height_bits()) > 1 << 10:
         Meter().compute(len(poly), bits)
     return signum(poly(x))
 
@@ -53,7 +54,7 @@ class Squarefree:
     def factors(self, meter: Meter) -> list["Squarefree"]:
         """The irreducible factors: primitive, with positive leading coefficients."""
         if self._factors is None:
-            meter.spend(self.degree**3 // 32)
+            meter.spend(self.degree**2 * (self.degree // 32 + self.bits // 128))
             meter.compute(self.degree, self.bits, 16 + self.degree)
             factors = [Squarefree(factor) for factor, _ in self.poly.factor()[1]]
             for factor in factors:
@@ -98,8 +99,9 @@ class Root:
 
     def is_root_of(self, poly: fmpz_poly) -> bool:
         """A common factor has no other root in the interval, so it changes sign or has none."""
-        common = self.of.poly.gcd(poly)
-        return common.degree() > 0 and common(self._around[0]) * common(self._around[1]) < 0
+        spend(8 + len(poly) + self.of.degree)
+        common, (lower, upper) = gcd(self.of.poly, poly), self._around
+        return common.degree() > 0 and _sign_of(common, lower) != _sign_of(common, upper)
 
     def simplest(self, meter: Meter) -> "Real":
         """The same number: a rational, or a root of its minimal polynomial."""
@@ -111,6 +113,7 @@ class Root:
 
     def floor(self, bits: int) -> fmpz:
         """The integer part of 2^bits times the number."""
+        spend(8)
         (lower, upper), scale = self._narrow(bits + 8), fmpz(1) << bits
         top = (upper * scale).floor()
         return top if top <= lower * scale or self._against(fmpq(top, scale)) >= 0 else top - 1
@@ -132,6 +135,7 @@ class Root:
     def _against_root(self, other: "Root") -> int:
         bits = 0
         while self is not other:
+            spend(3)
             (a, b), (c, d) = self._around, other._around
             if b <= c or d <= a:
                 return -1 if b <= c else 1
@@ -169,7 +173,8 @@ class Root:
         (lower, upper), (poly, slope) = self._around, self.of.balls
         spare = (24 + 3 * self.of.degree // 2) * effort + abs(upper).floor().bit_length()
         precision = min(bits + spare, PRECISION.most)
-        meter.compute(self.of.degree, precision, 16 + isqrt(precision))
+        meter.spend(32)
+        meter.compute(self.of.degree, precision, 4 + isqrt(precision) // 4)
         with working(precision):
             a, b, radius = arb(lower), arb(upper), arb(fmpq(1, fmpz(4) << bits))
             x, small = ((a + b) / 2).mid(), radius.sqrt() / 256

@@ -67,7 +67,7 @@ class _Search:
             return
         a, b = place(start), place(end)
         yield self._at(cell, a, int(isinstance(start, After | Infinity)))
-        if not self.f.continuous or cell + 1 == len(self.f.pieces):
+        if not self.f.continuous or isinstance(end, After) or cell + 1 == len(self.f.pieces):
             yield self._at(cell, b, 0 if isinstance(end, After) else -1)
         slope = above.derivative()
         if isinstance(u, Ratio):

@@ -173,6 +173,7 @@ class Propagation(Algebra[Piecewise]):
         """A cell cut at the zeros of a polynomial: where each part starts, and if it is zero."""
         if not poly:
             return [(start, True)]
+        self.meter.spend(8)
         found: list[tuple[Cut, bool]] = []
         for zero in real_roots(poly, place(start), place(end), self.meter):
             if start <= zero < end:
@@ -216,6 +217,7 @@ class Propagation(Algebra[Piecewise]):
         With m the minimal polynomial of the knot, u stays on one side between the zeros of m(u).
         At such a zero both pieces of a continuous gate agree, so the point joins a neighbour.
         """
+        self.meter.spend(32)
         knot = gate.knot
         minimal = fmpq_poly(knot.of.poly) if isinstance(knot, Root) else _IDENTITY - knot
         divided = self._divided(start, end, parts(ratios.composed(minimal, u, self.meter))[0])

@@ -6,9 +6,15 @@ from typing import Any, TypeAlias
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from symcirc.kernel.algebraic import Real
-from symcirc.kernel.work import Meter
+from symcirc.kernel.effort import spend
+from symcirc.kernel.work import Meter, gcd
 
 UNIT = fmpq_poly([1])
+
+
+def _common(p: fmpq_poly, q: fmpq_poly) -> fmpq_poly:
+    spend(4)
+    return fmpq_poly(gcd(p.numer(), q.numer()))
 
 
 class Ratio:
@@ -22,15 +28,15 @@ class Ratio:
     def __add__(self, other: "Piece | fmpq") -> "Piece":
         if not isinstance(other, Ratio):
             return Ratio(self.above + self.below * other, self.below)
-        shared = self.below.gcd(other.below)
+        shared = _common(self.below, other.below)
         own, theirs = self.below // shared, other.below // shared
         above = self.above * theirs + other.above * own
-        common = above.gcd(shared)
+        common = _common(above, shared)
         return coprime(above // common, own * (other.below // common))
 
     def __mul__(self, other: "Piece | fmpq") -> "Piece":
         above, below = (UNIT * other, UNIT) if isinstance(other, fmpq) else parts(other)
-        first, second = self.above.gcd(below), above.gcd(self.below)
+        first, second = _common(self.above, below), _common(above, self.below)
         return coprime(
             (self.above // first) * (above // second), (self.below // second) * (below // first)
         )

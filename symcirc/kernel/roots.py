@@ -14,7 +14,7 @@ from flint import arb, fmpq, fmpq_poly, fmpz, fmpz_poly
 
 from symcirc.kernel.algebraic import Place, Real, Root, Squarefree, bracket
 from symcirc.kernel.numbers import ZERO, Infinity, magnitude, power_of_two, working
-from symcirc.kernel.work import Meter
+from symcirc.kernel.work import Meter, gcd
 
 _SHIFT = fmpz_poly([1, 1])
 
@@ -28,8 +28,9 @@ def isolate(poly: fmpq_poly, a: Place, b: Place, meter: Meter) -> list[Real]:
         found: list[Real] = [-poly[0] / poly[1]] if poly.degree() == 1 else []
         return [root for root in found if a <= root <= b]
     whole = poly.numer()
+    meter.spend(32)
     meter.shift(whole.length(), whole.height_bits())
-    whole //= whole.gcd(whole.derivative())
+    whole //= gcd(whole, whole.derivative())
     lower = -_reach(whole.coeffs()) if isinstance(a, Infinity) else bracket(a, 32)[0]
     upper = _reach(whole.coeffs()) if isinstance(b, Infinity) else bracket(b, 32)[1]
     of, found = Squarefree(whole), list[Real]()
@@ -71,6 +72,7 @@ def _inside(of: Squarefree, lower: fmpq, upper: fmpq, meter: Meter) -> list[Real
     while stack:
         of, a, b, before = stack.pop()
         found += before
+        meter.spend(16)
         if not (most := _variations(of, a, b, meter)):
             continue
         if len(seen := _sign_changes(of, a, b, most, meter)) == most:

@@ -19,7 +19,7 @@ from symcirc.kernel.numbers import ZERO, Extended, Infinity, power_of_two
 from symcirc.kernel.piecewise import After, Cut, Piecewise, agree, inner, place
 from symcirc.kernel.propagate import is_rational
 from symcirc.kernel.rules import pieces as rules
-from symcirc.kernel.work import USUAL, WORK, Meter
+from symcirc.kernel.work import USUAL, WORK, metered
 from symcirc.search.budget import Budget, Stall
 from symcirc.search.goals import Goal, Outcome
 
@@ -80,7 +80,8 @@ def _settle(pieces: Fact[rules.Pieces], goal: Goal, work: int) -> Outcome:
     enclosure, bits, fixed = None, goal.bits + 4, goal.slack() is None
     while True:
         if holes:
-            values, low, high = extremes(function, bits, Meter(work))
+            with metered(work) as meter:
+                values, low, high = extremes(function, bits, meter)
         else:
             enclosure = rules.bounds(pieces, bits, work)
             claim = enclosure.claim

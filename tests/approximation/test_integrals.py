@@ -6,8 +6,12 @@ from hypothesis import strategies as st
 import symcirc as sc
 from symcirc.gate_classes import fast_converging, nontrivially_smooth
 from symcirc.integrals import integral
+from symcirc.kernel.claims import Enclosure
 from symcirc.kernel.errors import Rejected
-from symcirc.kernel.interval import Interval
+from symcirc.kernel.facts import _fact
+from symcirc.kernel.gates import TANH, Formula
+from symcirc.kernel.graph import X
+from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.rules import integral as rules
 from symcirc.kernel.rules.smooth import smooth
 from tests.support import damaged, replayed
@@ -151,3 +155,36 @@ def test_false_smoothness_is_turned_away(gate, centre, radius, reason):
 def test_damaged_smoothness_is_invalid(change):
     with pytest.raises(sc.InvalidCertificate):
         sc.check(damaged(nontrivially_smooth("exp", last=8), "smooth.smooth", **change))
+
+
+def test_no_point_falls_between_two_cells():
+    f = sc.parse("atan(1/x)").node
+    cells = tuple(rules.cell(f, "x", Interval.restore(s), 0, 64) for s in ("[-1, 0)", "(0, 1]"))
+    with pytest.raises(Rejected, match="left out"):
+        rules.join(cells)
+
+
+def test_a_tail_has_one_input():
+    f, far = sc.parse("atan(y)/x^2").node, Interval.restore("[1, inf)")
+    decay = _fact(Enclosure(X**2 * f, Box({"x": far}), UNIT), "given", {}, ())
+    with pytest.raises(Rejected, match="another input"):
+        rules.tail(f, far, decay)
+
+
+def test_the_interval_is_printed_exactly():
+    over = Interval.restore("(0, 123456789012/1000000000001]")
+    assert f"for x in {over} " in str(rules.cell(X, "x", over, 0, 64).claim)
+
+
+@pytest.mark.parametrize(("terms", "precision"), [(8000, 64), (2, 100_000)])
+def test_a_cell_is_of_modest_size(terms, precision):
+    with pytest.raises(sc.LimitError):
+        rules.cell(X, "x", UNIT, terms, precision)
+
+
+def test_nested_formulas_are_paid_for():
+    f = TANH(X / 9)
+    for _ in range(14):
+        f = Formula(f)(Formula(f)(X) / 2)
+    with pytest.raises(sc.LimitError):
+        smooth(f, fmpq(0), fmpq(1, 4), 16, 2, fmpq(1))

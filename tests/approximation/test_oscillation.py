@@ -12,7 +12,8 @@ from symcirc.constructions.square_comparator import square_comparator
 from symcirc.kernel.errors import Rejected
 from symcirc.kernel.gates import FLOOR
 from symcirc.kernel.graph import X
-from symcirc.kernel.interval import Interval
+from symcirc.kernel.interval import Box, Interval
+from symcirc.kernel.rules import enclose
 from symcirc.kernel.rules import oscillation as rules
 from symcirc.oscillation import oscillations, sign_changes
 from tests.support import damaged, replayed
@@ -32,7 +33,8 @@ def test_height_and_spacing_both_count():
     assert (wide.lower, wide.upper) == (3, 4)
     assert oscillations("abs(x)", 1, level=1).lower == 1
     replayed(wide)
-    replayed(sign_changes("1/x", "(-1, 1)"))
+    replayed(sign_changes("ln(x)/x", "(0, 2)"))
+    replayed(oscillations("sin(9*x)/x", "1/4"))
 
 
 @pytest.mark.parametrize(
@@ -88,6 +90,9 @@ def test_damaged_sign_changes_are_invalid(change):
         lambda: sign_changes("x", (0, "inf")),
         lambda: sign_changes("x", [(0, 1), (2, 3)]),
         lambda: oscillations("signum(x)", 1),
+        lambda: oscillations(sc.gate("x + signum(x)"), 1),
+        lambda: oscillations("1/x", 1),
+        lambda: sign_changes("tan(x)", (0, 5)),
         lambda: bit_extractor(10**30, 2),
         lambda: bit_extractor(8, 1),
         lambda: folded_sine(8, 2, 4),
@@ -131,3 +136,17 @@ def test_square_comparator(gate):
     for xs, ys in itertools.product(range(4), range(10)):
         word = [int(k < xs) for k in range(3)] + [int(k < ys) for k in range(9)]
         assert (built.circuit.enclose(word).lower > 0) == (xs * xs >= ys)
+
+
+@pytest.mark.parametrize(
+    "shown", [None, ("1/x", "(0, 1]"), ("x", "[-1, 1]")], ids=["none", "too small", "another"]
+)
+def test_a_count_needs_f_defined_throughout(shown):
+    over, defined = Interval(fmpq(-1), fmpq(1)), None
+    if shown:
+        box = Box({"x": Interval.restore(shown[1])})
+        defined = enclose.intervals(sc.parse(shown[0]).node, box, 64, ())
+    with pytest.raises(Rejected, match="undefined"):
+        rules.sign_changes(1 / X, "x", over, fmpq(1), (fmpq(-1), fmpq(1)), 64, defined)
+    with pytest.raises(Rejected, match="undefined"):
+        rules.oscillations(1 / X, "x", over, fmpq(1), fmpq(0), (), (), 64, defined)

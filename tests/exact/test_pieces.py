@@ -10,7 +10,8 @@ from flint import fmpq
 import symcirc as sc
 from symcirc.kernel import constants
 from symcirc.kernel.errors import Rejected
-from symcirc.kernel.graph import constant, substitute
+from symcirc.kernel.gates import Formula
+from symcirc.kernel.graph import constant, substitute, variable
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.rules import pieces as rules
 from symcirc.search import exact
@@ -200,8 +201,8 @@ def test_false_premises_are_rejected():
         lambda: rules.value(pieces("x/x"), constant(0), 64),
         lambda: rules.value(pieces("x", "[-1, 1)"), constant(1), 64),
         lambda: rules.value(pieces("x"), node("1/pi"), 64),
-        lambda: rules.same(pieces("x"), pieces("x", "[0, 1]")),
-        lambda: rules.same(pieces("x/x"), pieces("x/x")),
+        lambda: rules.same(pieces("x"), pieces("x", "[0, 1]"), WORK),
+        lambda: rules.same(pieces("x/x"), pieces("x/x"), WORK),
         lambda: rules.spline(pieces("signum(x)"), "knots"),
         lambda: rules.spline(pieces("1/(2 + x)"), "degree"),
         lambda: rules.spline(pieces("x", "[0, 0]"), "degree"),
@@ -237,3 +238,16 @@ def test_the_same_input_gives_the_same_bytes():
         return sc.Certificate(decided("(x^3 - 2)^2", "[0, 2]", "(0, inf)")[1]).json
 
     assert made() == made() and json.loads(made())["steps"][-1]["rule"] == "pieces.value"
+
+
+def test_the_box_names_every_input():
+    hidden = Formula(constant(1))(variable("y"))
+    with pytest.raises(Rejected, match="another input"):
+        rules.pieces(hidden, box("[0, 1]"), WORK)
+
+
+def test_a_domain_is_printed_exactly():
+    """Rounded outward, it would take in the knot."""
+    where = box("(0, 123456789012/1000000000001)")
+    claim = rules.pieces(node("abs(x - 123456789012/1000000000001)"), where, WORK).claim
+    assert str(claim).endswith(f"0 knots for {where}")

@@ -12,7 +12,7 @@ from symcirc.kernel.interval import Interval
 from symcirc.kernel.limits import POLYNOMIAL_BITS
 from symcirc.kernel.numbers import ZERO
 from symcirc.kernel.rules.bound import Extreme
-from symcirc.kernel.rules.oscillation import increasing, swing, values_at
+from symcirc.kernel.rules.oscillation import increasing, sampling, swing, values_at
 
 
 class BestError(Subject, frozen=True):
@@ -64,7 +64,8 @@ def best(
         require(len(points) == len(coefficients) + 1, "degree n needs n + 2 points")
         require(increasing(points), "the points do not increase")
         inside = (domains.in_domain({axis.name: constant(x)}, (axis,)) for x in points)
-        require(all(inside), "a point is outside the domain")
-        level = swing(errors(f, axis.name, coefficients, points, precision))
+        with sampling(error, len(points)):
+            require(all(inside), "a point is outside the domain")
+            level = swing(errors(f, axis.name, coefficients, points, precision))
         require(level >= lower, "the error does not alternate at that height")
     return Measure(BestError(f, axis, len(coefficients) - 1), constant(lower), norm.claim.upper)

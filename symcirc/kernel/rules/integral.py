@@ -4,17 +4,18 @@ from itertools import pairwise
 
 from flint import arb, arb_series
 
-from symcirc.kernel.claims import Enclosure, Measure, Phrase, Subject
+from symcirc.kernel.claims import Enclosure, Measure, Phrase, Span, Subject
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.evaluate import Intervals, Series
 from symcirc.kernel.facts import Fact, rule
-from symcirc.kernel.graph import Node, constant, order, variable
+from symcirc.kernel.graph import Node, constant, variable
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import ZERO, coefficients, exact, working
+from symcirc.kernel.sizes import allowance
 
-SERIES = Limit("bits in one series of an integral", 1 << 19)
-WORK = Limit("bits in all series on one cell of an integral", 1 << 30)
+TERMS = Limit("terms on one cell of an integral", 256)
+ACCURACY = Limit("bits of precision on one cell of an integral", 2048)
 
 
 class Integral(Subject, frozen=True):
@@ -27,7 +28,7 @@ class Integral(Subject, frozen=True):
         return "integral"
 
     def phrase(self) -> Phrase:
-        return "the integral of ", self.f, f" for {self.name} in ", self.over
+        return "the integral of ", self.f, f" for {self.name} in ", Span.of(self.over)
 
 
 def _measure(subject: Integral, values: Interval) -> Measure:
@@ -46,9 +47,9 @@ def cell(f: Node, name: str, over: Interval, terms: int, precision: int) -> Meas
     require(terms >= 0 and terms % 2 == 0, "the number of terms must be even")
     subject, radius = Integral(f, name, over), over.radius
     require(f.inputs <= variable(name).inputs, "f has another input")
-    SERIES.check(precision * (terms + 1))
-    WORK.check(precision * (terms + 1) * len(order(f)))
-    with working(precision, terms + 1):
+    TERMS.check(terms)
+    ACCURACY.check(precision)
+    with working(precision, terms + 1), allowance(f):
         if not terms:
             return _measure(subject, Intervals({name: over}).walk(f) * (2 * radius))
         *known, _ = _taylor(f, name, arb(over.middle), terms + 1)
@@ -65,6 +66,7 @@ def _taylor(f: Node, name: str, at: arb, terms: int) -> list[arb]:
 def tail(f: Node, over: Interval, decay: Fact[Enclosure]) -> Measure:
     """The integral from a != 0 outward to infinity is in [c, d] / |a|, if x² f(x) is in [c, d]."""
     name, known = decay.claim.box.only()
+    require(f.inputs <= {name}, "f has another input")
     require(decay.claim.f is variable(name) ** 2 * f, "the premise is not about x^2 times f")
     require(over.within(known), "the premise covers too little")
     start = exact(abs(over).lower)
@@ -74,7 +76,10 @@ def tail(f: Node, over: Interval, decay: Fact[Enclosure]) -> Measure:
 
 @rule
 def join(parts: tuple[Fact[Measure], ...]) -> Measure:
-    """The integral over adjacent intervals, given from left to right, is the sum over them."""
+    """The integral over adjacent intervals, given from left to right, is the sum over them.
+
+    Where two meet, one must hold the point, so that f is known to be defined there.
+    """
     subjects, total = list[Integral](), Interval.point(ZERO)
     for claim in (part.claim for part in parts):
         lower, upper = (end.rational if end else None for end in (claim.lower, claim.upper))
@@ -87,5 +92,6 @@ def join(parts: tuple[Fact[Measure], ...]) -> Measure:
     for left, right in pairwise(subjects):
         require((left.f, left.name) == (right.f, right.name), "the integrands differ")
         require(left.over.upper == right.over.lower, "the intervals are not adjacent")
+        require(not (left.over.upper_open and right.over.lower_open), "a point is left out")
     first = subjects[0]
     return _measure(Integral(first.f, first.name, first.over.hull(subjects[-1].over)), total)

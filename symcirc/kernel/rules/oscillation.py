@@ -5,21 +5,28 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from symcirc.kernel.claims import Measure, Phrase, Subject
-from symcirc.kernel.errors import require
-from symcirc.kernel.evaluate import Intervals, unfold, value_at
-from symcirc.kernel.facts import rule
-from symcirc.kernel.gates import Polynomial, Power
+from symcirc.kernel.claims import Enclosure, Measure, Phrase, Span, Subject
+from symcirc.kernel.effort import Allowance
+from symcirc.kernel.errors import Rejected, require
+from symcirc.kernel.evaluate import value_at
+from symcirc.kernel.facts import Fact, rule
+from symcirc.kernel.gates import Formula, Polynomial, Power
 from symcirc.kernel.gates.base import Increasing
 from symcirc.kernel.gates.circular import Tan, Wave
-from symcirc.kernel.graph import Node, constant, order, variable
-from symcirc.kernel.interval import Interval
+from symcirc.kernel.graph import Apply, Node, constant, order, variable
+from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.limits import Limit
-from symcirc.kernel.measure import gates
 from symcirc.kernel.numbers import ZERO, Extended, working
+from symcirc.kernel.sizes import allowance, size
 
 WORK = Limit("points times nodes times (1 + precision/256)^2 in one alternation", 1 << 24)
-_CONTINUOUS = (Increasing, Polynomial, Power, Wave, Tan)  # where defined; so are the 1-splines
+# These are continuous where they are defined, as are the 1-splines; a formula is if its gates are.
+_CONTINUOUS = (Increasing, Polynomial, Power, Wave, Tan, Formula)
+
+
+def sampling(f: Node, points: int) -> Allowance:
+    """The allowance for evaluating f at this many points."""
+    return allowance(f, more=lambda: points * size(f) // 8)
 
 
 def values_at(f: Node, name: str, points: Sequence[fmpq], precision: int) -> list[Interval]:
@@ -28,6 +35,23 @@ def values_at(f: Node, name: str, points: Sequence[fmpq], precision: int) -> lis
     require(f.inputs <= variable(name).inputs, "f has another input")
     with working(precision):
         return [value_at(f, {name: x}) for x in points]
+
+
+def _require_defined(f: Node, box: Box, defined: Fact[Enclosure] | None) -> None:
+    shown = defined is not None and defined.claim.f is f and box.within(defined.claim.box)
+    require(f.total or shown, "f may be undefined on part of the interval")
+
+
+def _require_continuous(f: Node) -> None:
+    def below(node: Node) -> Sequence[Node]:
+        formula = isinstance(node, Apply) and isinstance(node.gate, Formula) and node.gate
+        return (*node.args, formula.body) if formula else node.args
+
+    for node in order(f, below=below):
+        if isinstance(node, Apply) and node.inputs:
+            gate = node.gate
+            if not (isinstance(gate, _CONTINUOUS) or getattr(gate, "continuous", False)):
+                raise Rejected(f"{gate.name} is not known to be continuous")
 
 
 def swing(values: Sequence[Interval]) -> Extended:
@@ -54,17 +78,29 @@ class SignChanges(Subject, frozen=True):
 
     def phrase(self) -> Phrase:
         yield from ("the number of times that ", self.f, " passes between at least ", self.margin)
-        yield from (" and at most ", -self.margin, f" as {self.name} runs through ", self.over)
+        yield from (" and at most ", -self.margin)
+        yield from (f" as {self.name} runs through ", Span.of(self.over))
 
 
 @rule
 def sign_changes(
-    f: Node, name: str, over: Interval, margin: fmpq, points: tuple[fmpq, ...], precision: int
+    f: Node,
+    name: str,
+    over: Interval,
+    margin: fmpq,
+    points: tuple[fmpq, ...],
+    precision: int,
+    defined: Fact[Enclosure] | None = None,
 ) -> Measure:
-    """At t + 1 increasing points, f is in turn >= margin > 0 and <= -margin: t changes or more."""
+    """At t + 1 increasing points, f is in turn >= margin > 0 and <= -margin: t changes or more.
+
+    Unless its gates are defined everywhere, an enclosure must show f `defined` on all of `over`.
+    """
+    _require_defined(f, Box({name: over}), defined)
     require(margin > 0, "the margin must be positive")
     require(increasing(points) and all(x in over for x in points), "a point is out of place")
-    values = values_at(f, name, points, precision)
+    with sampling(f, len(points)):
+        values = values_at(f, name, points, precision)
     require(not points or swing(values) >= margin, "f does not alternate")
     return Measure(SignChanges(f, name, over, margin), constant(max(len(points) - 1, 0)), None)
 
@@ -81,7 +117,7 @@ class Oscillations(Subject, frozen=True):
 
     def phrase(self) -> Phrase:
         yield from ("the number of times that ", self.f, " oscillates with height and spacing ")
-        yield from (self.epsilon, f" for {self.name} in ", self.over)
+        yield from (self.epsilon, f" for {self.name} in ", Span.of(self.over))
 
 
 @rule
@@ -94,28 +130,29 @@ def oscillations(
     crossings: tuple[tuple[fmpq, fmpq], ...],
     peaks: tuple[fmpq, ...],
     precision: int,
+    defined: Fact[Enclosure] | None = None,
 ) -> Measure:
     """The largest t for which f ε-oscillates t times (DasGupta and Schnitger, Definition 3.2).
 
-    Each of the t + 1 `crossings` is an interval [a, b] on which f is defined, with `level` between
-    f(a) and f(b). No gate has a jump, so f equals the level somewhere in it. Crossings are ε or
-    more apart, and between each two lies one of the t `peaks`, where f is ε or more from the
-    level. So the number is at least t. The spacing keeps it at most the length of `over` / ε.
+    f is `defined` on all of `over`, as in ``sign_changes``. Each of the t + 1 `crossings` is an
+    interval [a, b] with `level` between f(a) and f(b). No gate has a jump, so f equals the level
+    somewhere in it. Crossings are ε or more apart, and between each two lies one of the t `peaks`,
+    where f is ε or more from the level. So the number is at least t. The spacing keeps it at most
+    the length of `over` / ε.
     """
+    _require_defined(f, Box({name: over}), defined)
+    _require_continuous(f)
     require(epsilon > 0, "epsilon must be positive")
     require(len(peaks) == max(len(crossings) - 1, 0), "each two crossings need one peak")
-    for gate in gates(unfold(f)):
-        continuous = isinstance(gate, _CONTINUOUS) or getattr(gate, "continuous", False)
-        require(continuous, f"{gate.name} is not known to be continuous")
+    ends = [x for pair in crossings for x in pair]
+    require(all(a <= b for a, b in crossings), "the ends of a crossing are reversed")
+    require(all(x in over for x in ends), "a crossing is outside the interval")
     for ((_, left), (right, _)), peak in zip(pairwise(crossings), peaks, strict=True):
         require(left <= peak <= right and right - left >= epsilon, "two crossings are too close")
-    for value in values_at(f - level, name, peaks, precision):
-        require(abs(value).above(epsilon), "a peak is too low")
-    values = values_at(f - level, name, [x for pair in crossings for x in pair], precision)
-    for index, (a, b) in enumerate(crossings):
-        require(a in over and b in over, "a crossing is outside the interval")
-        require(swing(values[2 * index : 2 * index + 2]) >= ZERO, "f may not cross the level")
-        with working(precision):
-            Intervals({name: Interval(a, b)}).walk(f)
+    with sampling(f - level, len(ends) + len(peaks)):
+        heights, values = (values_at(f - level, name, at, precision) for at in (peaks, ends))
+    require(all(abs(value).above(epsilon) for value in heights), "a peak is too low")
+    for pair in zip(values[::2], values[1::2], strict=True):
+        require(swing(pair) >= ZERO, "f may not cross the level")
     most = fmpq((2 * over.radius / epsilon).floor())
     return Measure(Oscillations(f, name, over, epsilon), constant(len(peaks)), constant(most))

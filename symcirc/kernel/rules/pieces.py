@@ -7,7 +7,17 @@ from flint import fmpq, fmpz
 
 from symcirc.kernel import ratios
 from symcirc.kernel.algebraic import Real, ball_at, between
-from symcirc.kernel.claims import Claim, Enclosure, Measure, Phrase, Refuted, Same, Subject, Value
+from symcirc.kernel.claims import (
+    Claim,
+    Enclosure,
+    Measure,
+    Phrase,
+    Refuted,
+    Same,
+    Span,
+    Subject,
+    Value,
+)
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.extremes import Candidate, extremes
 from symcirc.kernel.facts import Fact, rule
@@ -20,12 +30,19 @@ from symcirc.kernel.numbers import height, working
 from symcirc.kernel.piecewise import Piecewise, agree, common_cells, cuts_of, degree, place
 from symcirc.kernel.propagate import Propagation, is_rational, opened, propagate
 from symcirc.kernel.ratios import Piece, Ratio
-from symcirc.kernel.work import WORK, Meter
+from symcirc.kernel.sizes import allowance
+from symcirc.kernel.work import USUAL, Meter, metered
 
 
 def _where(box: Box) -> Phrase:
     name, side = box.only()
-    return f" for {name} in ", side
+    return f" for {name} in ", Span.of(side)
+
+
+def _side(f: Node, box: Box) -> tuple[str, Interval]:
+    name, side = box.only()
+    require(f.inputs <= variable(name).inputs, "the function has another input")
+    return name, side
 
 
 class Pieces(Claim, frozen=True):
@@ -58,9 +75,9 @@ def pieces(f: Node, box: Box, work: int) -> Pieces:
     knot. A negative power is undefined where its argument is zero. Equal neighbours are merged.
     `work` is the most that the checker is asked to spend, and has no part in the claim.
     """
-    name, side = box.only()
-    variable(name)
-    return Pieces(f, box, propagate(f, name, *cuts_of(side), Meter(work)))
+    name, side = _side(f, box)
+    with metered(work) as meter:
+        return Pieces(f, box, propagate(f, name, *cuts_of(side), meter))
 
 
 @rule
@@ -72,11 +89,12 @@ def value(pieces: Fact[Pieces], at: Node, precision: int) -> Value:
     claim, x = pieces.claim, real_value(at)
     if x is None:
         raise Rejected("the point is not a rational number or an algebraic constant")
-    return Value(claim.f, ((claim.box.only()[0], at),), _values(claim.function.at(x), x, precision))
+    with metered(USUAL) as meter:
+        values = _values(claim.function.at(x), x, precision, meter)
+    return Value(claim.f, ((claim.box.only()[0], at),), values)
 
 
-def _values(u: Piece, x: Real, precision: int) -> Interval:
-    meter = Meter()
+def _values(u: Piece, x: Real, precision: int, meter: Meter) -> Interval:
     if (number := ratios.rational_value(u, x, meter)) is not None:
         return Interval.point(number)
     with working(precision):
@@ -103,11 +121,12 @@ def bounds(pieces: Fact[Pieces], bits: int, work: int) -> Bounds:
     require(claim.function.defined, "the function is undefined on part of the box")
     require(bits >= 1, "the bits must be positive")
     PRECISION.check(bits)
-    return Bounds(claim.f, claim.box, *extremes(claim.function, bits, Meter(work)))
+    with metered(work) as meter:
+        return Bounds(claim.f, claim.box, *extremes(claim.function, bits, meter))
 
 
 @rule
-def same(first: Fact[Pieces], second: Fact[Pieces]) -> Claim:
+def same(first: Fact[Pieces], second: Fact[Pieces], work: int) -> Claim:
     """Decide whether two functions, each defined on all of the same box, are equal there.
 
     They are if their pieces agree on each common cell. If not, one point refutes it.
@@ -115,8 +134,18 @@ def same(first: Fact[Pieces], second: Fact[Pieces]) -> Claim:
     f, g = first.claim, second.claim
     require(f.box == g.box, "the functions have different domains")
     require(f.function.defined and g.function.defined, "a function is undefined somewhere")
-    claim, meter = Same(f.f, g.f, f.box), Meter(WORK.most)
-    for start, end, u, v in common_cells(f.function, g.function):
+    claim = Same(f.f, g.f, f.box)
+    with metered(work) as meter:
+        if (found := _difference(f.function, g.function, meter)) is None:
+            return claim
+        x, values = found
+        return Refuted(claim, Value(f.f - g.f, ((f.box.only()[0], real_constant(x)),), values))
+
+
+def _difference(f: Piecewise, g: Piecewise, meter: Meter) -> tuple[Real, Interval] | None:
+    """A point where f and g differ, and an enclosure of f - g there that leaves out 0."""
+    meter.spend(len(f.pieces) + len(g.pieces))
+    for start, end, u, v in common_cells(f, g):
         x, stop = place(start), place(end)
         if u == v or (x == stop and agree(u, v, x)):
             continue
@@ -126,10 +155,10 @@ def same(first: Fact[Pieces], second: Fact[Pieces]) -> Claim:
             while not ratios.value(gap, x, meter):
                 x = between(x, stop)
         precision = 64
-        while fmpq(0) in (values := _values(gap, x, precision)):
+        while fmpq(0) in (values := _values(gap, x, precision, meter)):
             precision *= 2
-        return Refuted(claim, Value(f.f - g.f, ((f.box.only()[0], real_constant(x)),), values))
-    return claim
+        return x, values
+    return None
 
 
 Feature = Literal["knots", "degree", "coefficient size"]
@@ -214,13 +243,12 @@ def rational_parts(f: Node, box: Box, work: int) -> Parts:
 
     In a sum that also has other terms, all such terms together are one part.
     """
-    (name, side), meter = box.only(), Meter(work)
-    require(f.inputs <= {name}, "the function has another input")
-    nodes, outer = opened(f, meter), _Outer(name)
-    variable(name)
-    formula = outer.named(outer.run(nodes, {})[nodes[-1]])
-    propagation, known = Propagation(name, *cuts_of(side), meter), dict[Node, Piecewise]()
-    inner = [(min(new.inputs), propagation.walk(old, known)) for old, new in outer.inputs.items()]
+    name, side = _side(f, box)
+    with metered(work) as meter:
+        nodes, outer = opened(f, meter), _Outer(name)
+        formula = outer.named(outer.run(nodes, {})[nodes[-1]])
+        walk, known = Propagation(name, *cuts_of(side), meter).walk, dict[Node, Piecewise]()
+        inner = [(min(new.inputs), walk(old, known)) for old, new in outer.inputs.items()]
     return Parts(f, box, formula, tuple(inner))
 
 
@@ -234,8 +262,9 @@ def piece(parts: Fact[Parts], cell: Interval) -> Same:
     claim = parts.claim
     name, side = claim.box.only()
     require(cell.within(side), "the cell reaches outside the box")
-    formulas = {new: _formula(part.on(cell), variable(name)) for new, part in claim.inner}
-    return Same(claim.f, substitute(claim.outer, formulas), Box({name: cell}))
+    with allowance(claim.f):
+        formulas = {new: _formula(part.on(cell), variable(name)) for new, part in claim.inner}
+        return Same(claim.f, substitute(claim.outer, formulas), Box({name: cell}))
 
 
 def _formula(u: Piece, x: Node) -> Node:

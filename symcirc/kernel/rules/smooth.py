@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq, fmpq_poly, fmpq_series
 
-from symcirc.kernel.claims import Claim, Phrase
+from symcirc.kernel.claims import Claim, Phrase, Span
+from symcirc.kernel.effort import spend
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.evaluate import Discs, Numeric, derivative, unfold
 from symcirc.kernel.facts import rule
@@ -15,6 +16,7 @@ from symcirc.kernel.graph import Apply, Node, Product, Sum, order
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import log_size, working
+from symcirc.kernel.sizes import allowance
 
 WORK = Limit("nodes times terms times bits of an exact Taylor series", 1 << 27)
 Series: TypeAlias = Any  # an fmpq_series, whose type stubs lack its arithmetic with rationals
@@ -31,7 +33,7 @@ class Smooth(Claim, frozen=True):
     last: int
 
     def phrase(self) -> Phrase:
-        near = Interval(self.centre - self.radius, self.centre + self.radius)
+        near = Span.of(Interval(self.centre - self.radius, self.centre + self.radius))
         yield from ("on ", near, ", ", self.gate, " is the sum of its Taylor series at ")
         yield from (
             self.centre,
@@ -108,11 +110,11 @@ def smooth(gate: Node, centre: fmpq, radius: fmpq, k: int, last: int, margin: fm
     require(k >= 2 and last >= 2 and radius > 0, "k, the last index or the radius is too small")
     require(8 * margin >= 1, "the margin is less than 1/8")
     require(max(log_size(centre), log_size(radius)) <= k, "the centre or the radius is too long")
-    with working(128):
+    with working(128, last + 1), allowance(gate):
         bound = Discs({"x": arb(centre) + arb(0, arb(radius + margin).upper())}).walk(gate)
         require(2 * abs(bound) / margin**2 <= arb(2) ** 2**k, "the derivatives may be too large")
-    slope = unfold(derivative(unfold(gate), "x"))
-    with working(64, last + 1):
+        spend(64 * sum(node.gate.cost for node in order(gate) if isinstance(node, Apply)))
+        slope = unfold(derivative(unfold(gate), "x"))
         series = _Exact(centre, last + 1, len(order(slope))).walk(slope)
         require(series.prec > last, "a series was cut short")
         a = {i: series[i - 1] / i for i in range(2, last + 2)}
