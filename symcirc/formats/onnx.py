@@ -9,7 +9,7 @@ import numpy as np
 from symcirc.formats import tables
 from symcirc.formats.extras import need
 from symcirc.formats.layers import WEIGHTS, Network, choose, input_names, no_other
-from symcirc.formats.onnx_operators import ENTRIES, OPERATORS, Tensor, flatten, nodes
+from symcirc.formats.onnx_operators import ENTRIES, OPERATORS, Tensor, flatten, nodes, require_real
 from symcirc.kernel.errors import InputError, Rejected
 from symcirc.kernel.files import PathLike, read_bytes
 from symcirc.kernel.graph import Node, variable
@@ -63,6 +63,8 @@ class Model:
         self.outputs: list[Node] = [u for end in ends for u in nodes(end).flat]
 
     def _keep(self, name: str, tensor: Tensor) -> None:
+        if not tensor.size:
+            ENTRIES.check(prod(max(n, 1) for n in tensor.shape))
         if self.tensors.setdefault(name, tensor) is not tensor:
             raise InputError(f"two tensors are called {name[:60]!r}")
 
@@ -77,6 +79,8 @@ class Model:
             raise InputError(
                 f"the input {value.name[:60]!r} is no floating-point tensor of known rank"
             )
+        if any(dim.HasField("dim_value") and not dim.dim_value for dim in kind.shape.dim):
+            raise InputError(f"the input {value.name[:60]!r} is empty")
         return [max(dim.dim_value, 1) for dim in kind.shape.dim]
 
     def _array(self, tensor: Any) -> Tensor:
@@ -105,6 +109,8 @@ class Model:
             raise InputError(f"opset {self._opset} has no such operator") from None
         if not schema.min_input <= len(step.input) <= schema.max_input:
             raise InputError(f"it cannot take {len(step.input)} inputs")
+        if not all(step.input[: schema.min_input]):
+            raise InputError("a required input is left out")
         known = schema.attributes
         given = {name: a.default_value for name, a in known.items() if a.default_value.type}
         for attribute in step.attribute:
@@ -123,6 +129,7 @@ class Model:
         args: list[Tensor] = [self._get(name) if name else None for name in step.input]
         try:
             attributes = self._attributes(step)
+            require_real(step.op_type, args)
             if step.op_type.endswith("Softmax") and self._opset < 13:  # over all the later axes
                 return operator(flatten(args[0], **attributes), axis=1).reshape(args[0].shape)
             with np.errstate(all="ignore"):

@@ -33,6 +33,13 @@ def _exact(tensor: Tensor) -> Tensor:
     return tensor if tensor.dtype == object else _map(number, tensor.astype(object))
 
 
+def require_real(name: str, inputs: list[Tensor]) -> None:
+    """Integers overflow and divide with a remainder, so they may be moved but not computed with."""
+    data = inputs[:1] if name in ("Pow", "ReduceSum", "ReduceMean") else inputs
+    if name not in _MOVES and any(t is not None and t.dtype.kind in "iu" for t in data):
+        raise InputError("arithmetic on integer tensors is not supported")
+
+
 def _map(function: Callable[..., Any], *tensors: Tensor) -> Tensor:
     return np.asarray(np.frompyfunc(function, len(tensors), 1)(*tensors), object)
 
@@ -46,8 +53,6 @@ def _each(function: Callable[..., Node]) -> Callable[..., Tensor]:
 
     def operator(*tensors: Tensor, **attributes: float) -> Tensor:
         ENTRIES.check(prod(np.broadcast_shapes(*(tensor.shape for tensor in tensors))))
-        if tensors[0].dtype.kind in "iu":
-            raise InputError("arithmetic on integer tensors is not supported")
         named = {name: number(value) for name, value in attributes.items()}
         return _map(lambda *args: function(*args, **named), *map(nodes, tensors))
 
@@ -228,11 +233,13 @@ def slice_(x: Tensor, *given: Tensor, **old: Any) -> Tensor:
     axes, steps = lists.get("axes", range(count)), lists.get("steps", [1] * count)
     for axis, start, end, step in zip(axes, lists["starts"], lists["ends"], steps, strict=True):
         index[axis] = slice(max(start, -x.shape[axis]), end, step)
-    return x[tuple(index)]
+    return x[(*index, ...)]
 
 
 def _stored(**one: Any) -> Tensor:
-    [value] = one.values()
+    [(name, value)] = one.items()
+    if name.startswith(("sparse", "value_string")):
+        raise InputError(f"the attribute {name} is not supported")
     return np.asarray(value)
 
 
@@ -277,7 +284,7 @@ _ENTRYWISE: dict[str, Callable[..., Node]] = {
     "Less": lambda a, b: 1 - THRESHOLD(a - b),
     "Where": lambda test, a, b: b + test * (a - b),
 }
-OPERATORS: dict[str, Callable[..., Tensor]] = {
+_ARITHMETIC: dict[str, Callable[..., Tensor]] = {
     **{name: _each(function) for name, function in _ENTRYWISE.items()},
     "MatMul": matmul,
     "Gemm": gemm,
@@ -289,6 +296,8 @@ OPERATORS: dict[str, Callable[..., Tensor]] = {
     "LayerNormalization": layer_normalization,
     "ReduceSum": _reducing(_total),
     "ReduceMean": _reducing(_mean),
+}
+_MOVES: dict[str, Callable[..., Tensor]] = {
     "Constant": _stored,
     "Identity": lambda x: x,
     "Dropout": dropout,
@@ -303,3 +312,4 @@ OPERATORS: dict[str, Callable[..., Tensor]] = {
     "Squeeze": lambda x, axes=None: x.squeeze(None if axes is None else _integers(axes)),
     "Unsqueeze": lambda x, axes: np.expand_dims(x, _integers(axes)),
 }
+OPERATORS = _ARITHMETIC | _MOVES
