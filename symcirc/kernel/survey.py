@@ -1,23 +1,27 @@
 """What the vertices of a circuit receive on a box, and how steep their gates are there."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from flint import fmpq
 
-from symcirc.kernel.claims import Enclosure, Phrase, Worded
+from symcirc.kernel.claims import Claim, Enclosure, Phrase, Span, Worded
+from symcirc.kernel.effort import Allowance, spend
 from symcirc.kernel.errors import require
 from symcirc.kernel.evaluate import Intervals
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.gates import Gate, TwoPiece
 from symcirc.kernel.graph import Apply, Node, Product, X, order
 from symcirc.kernel.interval import Box, Interval
-from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import ONE, ZERO, exact
 from symcirc.kernel.rules.enclose import covers
+from symcirc.kernel.sizes import allowance, size
 from symcirc.kernel.slopes import gradient
 
-SURVEYED = Limit("edges of a circuit and its premises, over all the boxes surveyed", 50_000_000)
+
+def require_plain(*premises: Fact[Claim]) -> None:
+    """Where a 0/0 takes its limit, a formula cannot be put into another, or cut down to a face."""
+    require(not any(fact.remarked for fact in premises), "a premise lets a 0/0 take its limit")
 
 
 class Region(Worded, frozen=True):
@@ -30,16 +34,16 @@ class Region(Worded, frozen=True):
         for number, box in enumerate(self.boxes):
             for index, (name, side) in enumerate(box.items()):
                 yield ", " if index else " or " if number else " for "
-                yield from (f"{'integer ' * (name in self.integers)}{name} in ", side)
+                yield from (f"{'integer ' * (name in self.integers)}{name} in ", Span.of(side))
 
     def within(self, other: "Region") -> bool:
         """True only if every point of this region belongs to the other."""
-        SURVEYED.check(len(self.boxes) * sum(1 + len(box) for box in other.boxes))
-        inside = all(other._holds(box) for box in self.boxes)
+        inside = self.boxes is other.boxes or all(map(other._holds, self.boxes))
         return inside and set(other.integers) <= set(self.integers)
 
     def _holds(self, box: Box) -> bool:
         """Whether one of the boxes holds this one or, on a line, all of them together do."""
+        spend(sum(4 + 8 * len(own) for own in self.boxes))
         if len(box) == 1 and all(own.keys() == box.keys() for own in self.boxes):
             name, side = box.only()
             parts = [part for own in self.boxes if (part := own[name].meet(side))]
@@ -47,13 +51,16 @@ class Region(Worded, frozen=True):
                 return True
         return any(map(box.within, self.boxes))
 
-    def afford(self, nodes: list[Node], known: int = 0, gates: int = 0) -> None:
-        """Check that there is a box to survey, and that so many premises are not too many."""
+    def require_inputs(self, *nodes: Node) -> None:
+        """There must be a box, and each must have a side for each input."""
         require(len(self.boxes) > 0, "a region has no box")
-        edges = sum(
-            len(node.args) + (node.gate.cost if type(node) is Apply else 1) for node in nodes
-        )
-        SURVEYED.check(len(self.boxes) * (edges + known + gates * len(nodes)))
+        inputs = frozenset[str]().union(*(node.inputs for node in nodes))
+        require(all(inputs <= set(box) for box in self.boxes), "a box lacks an input")
+
+    def allowance(self, *roots: Node, more: Callable[[], int] = int) -> Allowance:
+        """For a survey of some graphs on each box."""
+        sides = sum(map(len, self.boxes))
+        return allowance(*roots, more=lambda: sides * (4 + size(*roots) // 16) + more())
 
 
 def widened(u: Interval, margin: fmpq) -> Interval:
@@ -63,7 +70,8 @@ def widened(u: Interval, margin: fmpq) -> Interval:
 @lru_cache(maxsize=256)
 def slope_of(gate: Gate) -> Node:
     """A formula in x for the gate's derivative, away from its knots."""
-    return gate.slope()(X) if isinstance(gate, TwoPiece) else gradient(gate(X), ["x"])[0]
+    with allowance(gate(X)):
+        return gate.slope()(X) if isinstance(gate, TwoPiece) else gradient(gate(X), ["x"])[0]
 
 
 class Survey(Intervals):
@@ -74,9 +82,11 @@ class Survey(Intervals):
     """
 
     def __init__(
-        self, box: Box, known: Iterable[Fact[Enclosure]], gates: Iterable[Fact[Enclosure]]
+        self, box: Box, known: Sequence[Fact[Enclosure]], gates: Sequence[Fact[Enclosure]]
     ) -> None:
         super().__init__(box)
+        spend(8 * len(known) + len(gates))
+        require_plain(*known, *gates)
         self.known = {f.claim.f: f.claim.values for f in known if box.within(f.claim.box)}
         self.tables: dict[Node, list[Enclosure]] = {}
         for fact in gates:
@@ -91,6 +101,7 @@ class Survey(Intervals):
     def on(self, formula: Node, u: Interval) -> Interval:
         """The values of a formula in x on an interval, on which this proves it defined."""
         box = Box({"x": u})
+        spend(16 + 8 * len(self.tables.get(formula, ())))
         found = [c.values for c in self.tables.get(formula, ()) if box.within(c.box)]
         if not found:
             return Intervals(box).walk(formula)

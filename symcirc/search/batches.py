@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -14,16 +14,13 @@ from symcirc.kernel.graph import Node
 from symcirc.kernel.interval import Box
 from symcirc.kernel.models.arithmetic import HUGE, TINY, Array
 from symcirc.kernel.models.bounds import again, arguments, bound
-from symcirc.kernel.models.forms import Form, form, work
+from symcirc.kernel.models.forms import Form, form
 from symcirc.kernel.models.polynomials import Basis
 from symcirc.kernel.models.stages import Sums
 from symcirc.kernel.models.walk import Walk
 from symcirc.search.budget import Budget
 
 T = TypeVar("T")
-
-# Freeing one large block makes glibc keep memory between batches, which saves a fifth of the time.
-np.empty(30 << 20, np.uint8)
 
 SHARE = 1 << 27  # the operations on floats that make a job worth sending to a worker
 
@@ -42,7 +39,7 @@ class Recipe(NamedTuple):
 
     def cost(self, order: int) -> int:
         """Roughly the operations that one cell takes, bookkeeping included."""
-        return work(self.form.program, order) + 4096
+        return self.form.program.work(order) + 4096
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Each job carries the graph, so it is written once, and read once by each worker."""
@@ -154,8 +151,15 @@ def _peak(walk: Walk, sign: Array) -> Array:
     return np.rint(np.nan_to_num(top) * 16) / 16  # type: ignore[no-any-return]
 
 
+@cache
+def _keep_memory() -> None:
+    """Freeing one large block makes glibc keep memory between batches: a fifth of the time."""
+    np.empty(30 << 20, np.uint8)
+
+
 def _examine(recipe: Recipe, order: int, centres: Array, radii: Array, aim: Array) -> Findings:
     found = []
+    _keep_memory()
     for walk, bounds in bound(recipe.form.program, order, centres, radii, aim):
         with np.errstate(all="ignore"):
             excess, shares = bounds - aim[:, None], np.zeros((len(centres), bounds.shape[1]))

@@ -19,7 +19,7 @@ from symcirc.kernel import measure
 from symcirc.kernel.errors import LimitError, Rejected
 from symcirc.kernel.graph import Node
 from symcirc.kernel.interval import Box, Interval
-from symcirc.kernel.models.forms import Form, work
+from symcirc.kernel.models.forms import Form
 from symcirc.kernel.numbers import INF, ZERO, Extended, exact, magnitude
 from symcirc.kernel.rules import boxes, enclose
 from symcirc.search import ridges
@@ -227,7 +227,7 @@ class _Search:
         with suppress(Rejected, LimitError):
             while walk := (form := recipe.form).walk:
                 order = recipe.expansion
-                cost = work(walk.program, order) * (1 + precision // 512) // _BALLS
+                cost = walk.program.work(order) * (1 + precision // 512) // _BALLS
                 before = best.form.rest.radius if best else None
                 if before is not None and 4 * form.rest.radius > before:
                     break

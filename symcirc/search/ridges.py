@@ -59,6 +59,8 @@ def explore(box: Box, probe: Probe) -> Outcome | None:
 
     for value in filter(None, (relay.low, relay.high)):
         probe.look(point(dict(value.claim.point)[name]))
+    if g is not f and outcome.enclosure and outcome.enclosure.remarked:
+        return Outcome(None, Stall(box, "a 0/0 takes its limit only in a function of one input"))
     stall = outcome.stall
     if stall:
         where = stall.where.get(name, reach)

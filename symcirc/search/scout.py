@@ -101,9 +101,10 @@ class Scout(Survey):
         if not box or not all(side.is_bounded and not side.is_point for side in box.values()):
             return None
         try:
-            return explore(f, box, Range(self.bits), Budget(self.cells)).enclosure
+            fact = explore(f, box, Range(self.bits), Budget(self.cells)).enclosure
         except (InputError, Rejected):
             return None
+        return None if fact is None or fact.remarked else fact
 
     def step(self, node: Node, values: list[Interval]) -> Interval:
         plain = super().step(node, values)

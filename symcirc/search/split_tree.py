@@ -1,12 +1,14 @@
 """The tree of halvings that a sweep grows, and the facts that it becomes."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from symcirc.kernel.claims import Enclosure
+from symcirc.kernel.errors import LimitError
 from symcirc.kernel.facts import Fact
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.models.arithmetic import Array
@@ -72,14 +74,22 @@ class SplitTree:
         nodes = self._nodes[: self.size]
         inner = (nodes["child"] > 0) & (nodes["bounds"] > tops).any(1)
         parts = {cell: part for cell, part in parts.items() if (nodes["bounds"][cell] > tops).any()}
-        shares = list(self._shares(inner))
+        for share in (SHARE, SHARE >> 3):  # Deep graphs and narrow cells cost more than expected.
+            with suppress(LimitError):
+                return self._in_steps(inner.copy(), dict(parts), values, share, budget)
+        return self._in_steps(inner, parts, values, SHARE >> 6, budget)
+
+    def _in_steps(
+        self, inner: Array, parts: Parts, values: Interval, share: int, budget: Budget
+    ) -> Fact[Enclosure]:
+        shares = list(self._shares(inner, share))
         steps = [self._arguments(cell, box, inner, parts, values) for cell, box in shares]
         facts = spread(boxes.split, steps, budget)
         for (cell, _), fact in zip(shares, facts, strict=True):
             parts[cell], inner[cell] = fact, False
         return boxes.split(*self._arguments(0, self.recipe.frame, inner, parts, values))
 
-    def _shares(self, inner: Array) -> Iterator[tuple[int, Box]]:
+    def _shares(self, inner: Array, share: int) -> Iterator[tuple[int, Box]]:
         """The subtrees, if any, that are each a fair job for a worker, and their boxes."""
         nodes, frame, names = self._nodes[: self.size], self.recipe.frame, self.recipe.form.names
         orders = np.flatnonzero(np.bincount(nodes["order"]))
@@ -94,11 +104,15 @@ class SplitTree:
             np.zeros((len(names), 1)),
             np.ones((len(names), 1)),
         )
-        while (heavy := (load[cells] > 2 * SHARE) & inner[cells]).any():
+        room = share  # for the light subtrees that stay in the last step
+        while (heavy := (load[cells] > 2 * share) & inner[cells]).any():
             cells = cells[heavy]
             centres, radii = boxes.halves(centres[:, heavy], radii[:, heavy], nodes["axis"][cells])
             cells = (child[cells, None] + [0, 1]).ravel()
-            for k in np.flatnonzero((load[cells] > SHARE // 16) & (load[cells] <= 2 * SHARE)):
+            for k in np.flatnonzero((load[cells] <= 2 * share) | ~inner[cells]):
+                if load[cells[k]] <= min(room, share // 16):
+                    room -= load[cells[k]]
+                    continue
                 yield int(cells[k]), boxes.cell(frame, names, centres[:, k], radii[:, k], frame)
 
     def _arguments(

@@ -47,7 +47,7 @@ def test_a_gate_is_within_the_error_of_its_expansion(gate, order):
     c = random.normal(size=60) * 2.0 ** random.integers(-12, 5, 60)
     r = 2.0 ** random.uniform(-50, 2, 60) * np.minimum(abs(c), 1)
     with np.errstate(all="ignore"):
-        series, unit, error = FLOATS.expand(gate, c, r, order)
+        series, unit, error = FLOATS.expand(gate, c, r, order, {})
     error = FLOATS.up(error)
     assert np.isfinite(error).sum() >= 15
     for k in np.flatnonzero(np.isfinite(error)):

@@ -9,6 +9,9 @@ from symcirc.kernel.evaluate import derivative
 from symcirc.kernel.graph import constant
 from symcirc.kernel.interval import LINE, Box, Interval
 from symcirc.kernel.rules import boxes, enclose
+from symcirc.search.budget import Budget
+from symcirc.search.explore import explore
+from symcirc.search.goals import Range
 from tests.support import damaged
 
 
@@ -105,6 +108,35 @@ def test_ridge():
             boxes.ridge(f, where, name, node(shear), profile)
     with pytest.raises(Rejected):  # x - y is not constant on the lines where x is
         boxes.ridge(node("x - y"), small, "x", node("0"), crude(node("x - y"), small))
+
+
+def limited(text, side):
+    """An enclosure in which a 0/0 takes its limit."""
+    fact = explore(node(text), Box({"x": span(side)}), Range(5), Budget(500)).enclosure
+    assert fact.remarked
+    return fact
+
+
+def test_a_limit_along_a_line_is_none_in_the_box():
+    profile, edge = limited("sin(x)/x", "[-1, 2]"), box("[0, 1]", "[0, 0]")
+    boxes.ridge(node("sin(x)/x"), edge, "x", node("0"), profile)
+    for f, where, shear in (
+        ("sin(x)/(x + y)", edge, "0"),
+        ("sin(x + y)/(x + y)", box("[0, 1]", "[0, 1]"), "y"),
+        ("sin(x + 1)/(x + 1)", box("[-1, 1]"), "1"),
+    ):
+        with pytest.raises(Rejected, match="0/0"):
+            boxes.ridge(node(f), where, "x", node(shear), profile)
+    assert sc.prove("sin(x)/(x + y) >= 1/2", {"x": (0, 1), "y": (0, 0)}).verdict == "undecided"
+
+
+def test_calculus_needs_a_formula_that_is_defined():
+    defined, line = limited("sin(x)/x", "[0, 1]"), Box({"x": span("[0, 1]")})
+    with pytest.raises(Rejected, match="0/0"):
+        boxes.monotone(line, "x", defined, defined, (defined, defined))
+    flat = enclose.exact_value(defined.claim.f, (("x", constant(1)),), 64)
+    with pytest.raises(Rejected, match="0/0"):
+        boxes.convex(defined, flat, True, 64)
 
 
 def monotone(text, where, **changes):

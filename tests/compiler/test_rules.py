@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import symcirc as sc
 from symcirc.constructions import parts
-from symcirc.kernel.errors import LimitError, Rejected
+from symcirc.kernel.errors import Rejected
 from symcirc.kernel.evaluate import value_at
 from symcirc.kernel.graph import X
 from symcirc.kernel.interval import Box, Interval
@@ -13,6 +13,9 @@ from symcirc.kernel.numbers import working
 from symcirc.kernel.rules import layer, simulation, stability
 from symcirc.kernel.rules.enclose import intervals
 from symcirc.kernel.survey import Region
+from symcirc.search.budget import Budget
+from symcirc.search.explore import explore
+from symcirc.search.goals import Range
 from tests.support import damaged
 
 
@@ -100,6 +103,31 @@ def test_compose_checks_whom_a_block_is_for():
         composed("x", on("[0, 1]"), a=("x", near("x", "x", "[0, 1]")))
 
 
+def test_a_limit_is_not_put_into_another_formula():
+    gate, where = sc.gate("sin(x)/x"), on("[-2, 2]")
+    vertex, limited = gate("relu(x)").node, gate("x").node
+    facts = (explore(limited, where.boxes[0], Range(5), Budget(500)).enclosure,)
+    zero = simulation.block(limited, node("0"), facts)
+    assert zero.remarked
+    for attempt in (
+        lambda: simulation.compose(vertex, where, (), (), 64, (), facts),
+        lambda: simulation.compose(limited, where, (), (), 64, facts),
+        lambda: simulation.compose(vertex, where, (vertex,), (zero,), 64),
+        lambda: stability.bound(vertex, where, 64, (), facts),
+    ):
+        with pytest.raises(Rejected, match="0/0"):
+            attempt()
+
+
+def test_a_region_is_shown_exactly_and_in_full():
+    shown = str(simulation.same(X, X, on("(0, 100000000001/300000000000)"), 64).claim)
+    assert shown.endswith("x in (0, 100000000001/300000000000)")
+    plane = Region((Box({"x": side("[0, 1]"), "y": side("(-inf, inf)")}),), ("y",))
+    first = simulation.same(node("x + (y + 1)^2 - y^2 - 2*y - 1"), X, plane, 64)
+    with pytest.raises(Rejected, match="lacks an input"):
+        simulation.chain(first, simulation.same(X, X, Region(on("[0, 1]").boxes, ("y",)), 64))
+
+
 def test_only_integers_avoid_a_jump():
     step = near("x + 1/2", "threshold(x)", "[-1/2, -1/2]", "[1/2, 1/2]")
     f = "threshold(x - 1/2)"
@@ -155,13 +183,6 @@ def test_a_layer_holds_its_values(gates, count, at):
 def test_a_layer_is_analytic_and_of_depth_two(f):
     with pytest.raises(Rejected):
         layer.layer(node(f), side("[-1, 1]"), fmpq(2), 8, 64)
-
-
-def test_a_huge_layer_is_refused():
-    with pytest.raises(LimitError):
-        layer.ladder(
-            node("exp(-x)"), False, side("[0, 1]"), (fmpq(1),) * 10**4, fmpq(2), 1000, 10**5
-        )
 
 
 @pytest.mark.parametrize(

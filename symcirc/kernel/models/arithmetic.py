@@ -23,12 +23,15 @@ import numpy as np
 from flint import arb, arb_series, ctx, fmpq
 from numpy.typing import NDArray
 
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.gates import Gate
 from symcirc.kernel.interval import Interval
 from symcirc.kernel.numbers import coefficients, finite, power_of_two, working
+from symcirc.kernel.sizes import allowance
 
 Array: TypeAlias = NDArray[Any]
+Table: TypeAlias = dict[tuple[Gate, int], dict[int, Array]]  # by degree, and then by interval
 
 HUGE, TINY, SLACK = 2.0**300, 2.0**-400, 2.0**-30
 
@@ -47,6 +50,7 @@ def taylor(gate: Gate, centre: arb, radius: arb, degree: int) -> tuple[list[arb]
     If g maps a disc of radius ρ into one of radius M, Cauchy's estimate gives ``|b[k]| <= M q^k``
     with q = radius / ρ, so K = M q^(degree + 1) / (1 - q) will do.
     """
+    spend(200 + 64 * cost() + 8 * cost(terms=degree + 1))
     tails = []
     for reach in (*(radius * k for k in (1.25, 1.5, 2, 4, 16)), abs(centre) / 2, arb(1)):
         with suppress(Rejected):
@@ -61,6 +65,7 @@ def taylor(gate: Gate, centre: arb, radius: arb, degree: int) -> tuple[list[arb]
 
 def image(gate: Gate, centre: arb, radius: arb) -> arb:
     """The values of the gate, which this proves defined, within `radius` of `centre`."""
+    spend(50 + 8 * cost())
     lower, upper = Interval.around(centre - radius), Interval.around(centre + radius)
     return finite(gate.enclose(lower.hull(upper)).ball())
 
@@ -89,8 +94,15 @@ class Arithmetic(ABC):
         """Coefficients that are plain numbers, and how far that moves the polynomial."""
 
     @abstractmethod
-    def expand(self, gate: Gate, c: Array, r: Array, order: int) -> Expansion:
-        """The Taylor polynomial at c, or a constant where that is closer. The unit is >= r."""
+    def price(self, operations: int) -> int:
+        """The units of effort for so many operations on numbers."""
+
+    @abstractmethod
+    def expand(self, gate: Gate, c: Array, r: Array, order: int, table: Table) -> Expansion:
+        """The Taylor polynomial at c, or a constant where that is closer. The unit is >= r.
+
+        What is in `table` has been paid for, and what is paid for may be added to it.
+        """
 
 
 class Balls(Arithmetic):
@@ -114,7 +126,10 @@ class Balls(Arithmetic):
     def settle(self, polynomial: Array) -> tuple[Array, Array]:
         return _each(arb.mid, polynomial), _each(arb.rad, polynomial).sum(0)
 
-    def expand(self, gate: Gate, c: Array, r: Array, order: int) -> Expansion:
+    def price(self, operations: int) -> int:
+        return operations * (4 + cost()) // 16
+
+    def expand(self, gate: Gate, c: Array, r: Array, order: int, table: Table) -> Expansion:
         series, error = self.zeros(order + 1, *c.shape), self.zeros(*c.shape)
         for at in np.ndindex(c.shape):
             centre, radius = c.item(at), r.item(at)
@@ -156,7 +171,10 @@ class Floats(Arithmetic):
     def settle(self, polynomial: Array) -> tuple[Array, int]:
         return polynomial, 0
 
-    def expand(self, gate: Gate, c: Array, r: Array, order: int) -> Expansion:
+    def price(self, operations: int) -> int:
+        return operations // 256
+
+    def expand(self, gate: Gate, c: Array, r: Array, order: int, table: Table) -> Expansion:
         """From a table of Taylor polynomials on intervals of radius 2^level >= 8r/7.
 
         Wide intervals are shared by many cells, so they are tried first.
@@ -165,17 +183,18 @@ class Floats(Arithmetic):
         c, r = np.where(usable, c, 0), np.where(usable, r, 1)
         least = np.frexp(np.maximum(r * 1.15, abs(c) * 2.0**-40))[1]
         level, drop = np.maximum(least, -2), 2
-        result, coarse = _from_table(gate, c, r, level, order)
+        result, coarse = _from_table(gate, c, r, level, order, table)
         while (again := coarse & (level > least)).any():
             level, drop = np.maximum(least, level - drop), 2 * drop
-            finer, coarse[again] = _from_table(gate, c[again], r[again], level[again], order)
+            cells = c[again], r[again], level[again]
+            finer, coarse[again] = _from_table(gate, *cells, order, table)
             for whole, part in zip(result, finer, strict=True):
                 whole[..., again] = part  # type: ignore[index]
         return result._replace(error=np.where(usable, result.error, np.nan))
 
 
 def _from_table(
-    gate: Gate, c: Array, r: Array, level: Array, order: int
+    gate: Gate, c: Array, r: Array, level: Array, order: int, table: Table
 ) -> tuple[Expansion, Array]:
     """The expansion, and where a narrower interval of the table may give a better one.
 
@@ -188,9 +207,14 @@ def _from_table(
     shift, width = c / unit - index / 4, r / unit
     reach = abs(shift) + width
     keys = index.astype(np.int64) * 2048 + (level + 1024)
-    distinct = np.unique(keys)
-    table = np.array([_entry(gate, key, degree) for key in distinct.tolist()]).T
-    rows = table.take(np.searchsorted(distinct, keys), axis=1)
+    distinct, entries = np.unique(keys), table.setdefault((gate, degree), {})
+    spend(200 + len(distinct) + keys.size // 8)
+    for key in distinct.tolist():
+        if key not in entries:
+            entries[key], units = _entry(gate, key, degree)
+            spend(units)
+    rows = np.array([entries[key] for key in distinct.tolist()]).T
+    rows = rows.take(np.searchsorted(distinct, keys), axis=1)
     middle, spread, blur, blur_slope, tail = rows[:5]
     b = rows[5:]
     for k in range(order + 1):
@@ -212,22 +236,24 @@ def _from_table(
 
 
 @lru_cache(1 << 16)
-def _entry(gate: Gate, key: int, degree: int) -> Array:
+def _entry(gate: Gate, key: int, degree: int) -> tuple[Array, int]:
     """A gate on one interval: the middle and radius of its values, e0, e1, K, and floats b.
 
     ``e0 + e1 |t| + K |t|^(degree + 1)`` bounds the distance from the gate to ``Σ b[k] t^k``, with
-    the roundings of `_from_table`. What could not be found is NaN.
+    the roundings of `_from_table`. What could not be found is NaN. The effort comes with the row,
+    so that a step pays the same whatever earlier steps have left here.
     """
     index, level = key // 2048, key % 2048 - 1024
     row = np.full(degree + 6, np.nan)
-    with working(80), suppress(Rejected):
+    meter = allowance()
+    with meter, working(80), suppress(Rejected):
         centre, radius = arb(index * power_of_two(level - 2)), arb(power_of_two(level))
         row[:2] = _double(image(gate, centre, radius))
         series, tail = taylor(gate, centre, radius, degree)
         b, errors = np.array([_double(ball) for ball in series]).T
         errors += FLOATS.rounding(3 * degree + 1) * abs(b)
         row[2:] = errors[0], errors[1:].sum(), sum(_double(tail)), *b
-    return row
+    return row, 100 + meter.spent
 
 
 def _double(ball: arb) -> tuple[float, float]:

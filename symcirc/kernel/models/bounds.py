@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from symcirc.kernel.gates import RELU, THRESHOLD, Gate
-from symcirc.kernel.models.arithmetic import HUGE, Array
+from symcirc.kernel.models.arithmetic import HUGE, Array, Table
 from symcirc.kernel.models.polynomials import monomials
 from symcirc.kernel.models.stages import Gates, Program
 from symcirc.kernel.models.walk import Walk
@@ -23,10 +23,11 @@ def bound(
     """
     size = monomials(program.variables, order) * program.rows
     count = max(1, min(1024, max((1 << 19) // size, min(64, (1 << 21) // size))))
+    table: Table = {}
     for start in range(0, centres.shape[1], count):
         cells = slice(start, start + count)
         with np.errstate(all="ignore"):
-            walk = Walk(program, order, centres[:, cells], radii[:, cells])
+            walk = Walk(program, order, centres[:, cells], radii[:, cells], table=table)
             bounds = _tops(walk)
             if walk.across.any():
                 for side in (0, 1):
@@ -42,11 +43,12 @@ def _tops(walk: Walk) -> Array:
     return np.where(valid, np.nextafter(tops, np.inf), np.inf)
 
 
-def again(walk: Walk, cells: Array, **changes: Array) -> Walk:
+def again(walk: Walk, cells: Array, tilts: Array | None = None, cases: Array | None = None) -> Walk:
     """Some of the cells once more, with other `tilts` or `cases`."""
     inputs = np.arange(walk.program.variables)
     centres, radii = walk.polynomials[0, inputs], walk.polynomials[1 + inputs, inputs]
-    return Walk(walk.program, walk.basis.order, centres[:, cells], radii[:, cells], **changes)
+    centres, radii = centres[:, cells], radii[:, cells]
+    return Walk(walk.program, walk.basis.order, centres, radii, tilts, cases, walk.table)
 
 
 def arguments(program: Program, gate: Gate) -> Array:

@@ -5,34 +5,13 @@ from functools import lru_cache
 from flint import arb, fmpq
 
 from symcirc.kernel.errors import require
-from symcirc.kernel.gates import TwoPiece
 from symcirc.kernel.graph import Node, affine, substitute, variable
 from symcirc.kernel.interval import Box, Interval
-from symcirc.kernel.limits import Limit
 from symcirc.kernel.models.arithmetic import BALLS, FLOATS, HUGE, Array, rational
-from symcirc.kernel.models.polynomials import MONOMIALS, ORDER, monomials
-from symcirc.kernel.models.stages import Gates, Program
+from symcirc.kernel.models.stages import Program
 from symcirc.kernel.models.walk import Walk
 from symcirc.kernel.numbers import HALF, ONE, ZERO, ends, exact, magnitude, power_of_two, working
-
-BALL_WORK = Limit("operations on words in a Taylor model over balls", 1 << 29)
-
-
-def work(program: Program, order: int) -> int:
-    """Roughly the number of operations in the models of one cell."""
-    ORDER.check(order)
-    n = program.variables
-    MONOMIALS.check(monomials(n, order))
-    total = 0
-    for stage in program.stages:
-        each = 4 * monomials(n, order) + stage.args.size * monomials(n, order) // 16
-        if isinstance(stage, Gates) and not isinstance(stage.gate, TwoPiece):
-            linear = program.degree(stage.args) <= 1
-            each = 200 + monomials(n if linear else 2 * n, order + 1) * (n + 1 if linear else 2)
-        elif stage.args.ndim == 2:
-            each = 2 * monomials(2 * n, order)
-        total += each * (stage.rows.stop - stage.rows.start)
-    return total + monomials(n, order) * n
+from symcirc.kernel.sizes import allowance
 
 
 class Form:
@@ -61,7 +40,6 @@ class Form:
 
         Its constant term, its error, the rounding and all negligible terms go into `rest`.
         """
-        BALL_WORK.check(work(program, order) * (1 + precision // 64) * (1 + precision // 4096))
         origin = BALLS.zeros(program.variables, 1)
         self.walk = walk = Walk(program, order, origin, origin + 1)
         first, *others = walk.polynomial[:, 0]
@@ -102,7 +80,8 @@ class Form:
 
 @lru_cache(8)
 def _form(f: Node, sides: tuple[tuple[str, Interval], ...], order: int, precision: int) -> Form:
-    return Form(f, Box(dict(sides)), order, precision)
+    with allowance(f):
+        return Form(f, Box(dict(sides)), order, precision)
 
 
 def form(f: Node, box: Box, order: int, precision: int) -> Form:

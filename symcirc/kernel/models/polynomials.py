@@ -6,6 +6,7 @@ from math import comb
 
 import numpy as np
 
+from symcirc.kernel.effort import spend
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.models.arithmetic import FLOATS, Arithmetic, Array
 
@@ -21,8 +22,6 @@ class Basis:
     """The monomials up to a degree, by degree: 1, then t_1 to t_n, and so on."""
 
     def __init__(self, variables: int, order: int) -> None:
-        ORDER.check(order)
-        MONOMIALS.check(monomials(variables, order))
         self.variables, self.order = variables, order
         self.factors = [
             factors
@@ -30,14 +29,15 @@ class Basis:
             for factors in combinations_with_replacement(range(variables), degree)
         ]
         self.upto = [monomials(variables, degree) for degree in range(order + 1)]
-        index = {factors: k for k, factors in enumerate(self.factors)}
+        codes = [sum((order + 1) ** i for i in factors) for factors in self.factors]
+        index = {code: k for k, code in enumerate(codes)}
         # products[i][j] is the place of monomial i times monomial j.
         self.products = [
-            np.array([index[tuple(sorted(a + b))] for b in self.factors[: self.upto[-1 - len(a)]]])
-            for a in self.factors
+            np.array([index[a + b] for b in codes[: self.upto[-1 - len(factors)]]])
+            for a, factors in zip(codes, self.factors, strict=True)
         ]
         self.even = np.array([a[::2] == a[1::2] for a in self.factors])
-        self.squares = [index[i, i] for i in range(variables) if order > 1]
+        self.squares = [index[2 * code] for code in codes[1 : variables + 1] if order > 1]
 
     def highest(self, p: Array, error: Array) -> Array:
         """An upper bound on polynomials in floats plus errors, but for the last addition.
@@ -81,6 +81,7 @@ class Model:
         basis = self.basis
         p, q = sorted((self.polynomial, other.polynomial), key=len)
         degree = min(degree, len(self.norms) + len(other.norms) - 2)
+        spend(40 + 8 * min(len(p), basis.upto[degree]) + len(self.norms) * len(other.norms))
         result = numbers.zeros(basis.upto[degree], *p.shape[1:])
         result[: len(q)] = p[0] * q[: len(result)]
         for i in range(1, min(len(p), len(result))):

@@ -9,11 +9,13 @@ from operator import mul
 import numpy as np
 from flint import fmpq_poly
 
+from symcirc.kernel.effort import spend
 from symcirc.kernel.evaluate import Intervals, unfold
 from symcirc.kernel.gates import RELU, THRESHOLD, Gate, Polynomial, Power, TwoPiece
 from symcirc.kernel.graph import Apply, Node, Product, Rebuild, Sum, affine, order, variable
 from symcirc.kernel.limits import POLYNOMIAL_BITS, Limit
 from symcirc.kernel.models.arithmetic import Arithmetic, Array
+from symcirc.kernel.models.polynomials import MONOMIALS, ORDER, monomials
 from symcirc.kernel.numbers import ZERO
 
 ROWS = Limit("nodes in a graph for Taylor models", 1 << 19)
@@ -105,9 +107,11 @@ class Program:
         self.stages: list[Stage] = []
         self._row = {variable(name): row for row, name in enumerate(names)}
         self._degrees = [1.0] * len(names)
+        self._work: dict[int, int] = {}
         f = simplified(f)
         nodes = order(f, known=self._row, below=lambda node: node.args if node.inputs else ())
         ROWS.check(len(nodes))
+        spend(sum(100 + len(node.args) for node in nodes))
         level = dict.fromkeys(self._row, 0)
         alike: dict[tuple[int, object], list[Node]] = defaultdict(list)
         for node in nodes:
@@ -150,3 +154,23 @@ class Program:
 
     def degree(self, rows: Array) -> float:
         return max((self._degrees[row] for row in rows.tolist()), default=0)
+
+    def work(self, order: int) -> int:
+        """Roughly the number of operations in the models of one cell."""
+        if order not in self._work:
+            ORDER.check(order)
+            MONOMIALS.check(count := monomials(self.variables, order))
+            each = (self._each(s, order) * (s.rows.stop - s.rows.start) for s in self.stages)
+            self._work[order] = sum(each) + count * self.variables
+        return self._work[order]
+
+    def _each(self, stage: Stage, order: int) -> int:
+        n = self.variables
+        if isinstance(stage, Products):
+            return 2 * monomials(2 * n, order)
+        if isinstance(stage, Sums):
+            return monomials(n, order) * (64 + stage.args.size) // 16
+        if isinstance(stage, Gates) and isinstance(stage.gate, TwoPiece):
+            return 8 * monomials(n, order)
+        linear = self.degree(stage.args) <= 1
+        return 200 + monomials(n if linear else 2 * n, order + 1) * (n + 1 if linear else 2)

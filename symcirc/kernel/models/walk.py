@@ -11,9 +11,10 @@ several paths cancel in these weights, so the output's bound, Σ |weight| |d|, i
 
 import numpy as np
 
+from symcirc.kernel.effort import spend
 from symcirc.kernel.gates import RELU, TwoPiece
 from symcirc.kernel.limits import Limit
-from symcirc.kernel.models.arithmetic import Array, Expansion
+from symcirc.kernel.models.arithmetic import Array, Expansion, Table
 from symcirc.kernel.models.polynomials import Model, basis
 from symcirc.kernel.models.stages import Gates, Products, Program, Stage, Sums
 
@@ -27,6 +28,7 @@ class Walk:
 
     `tilts` may give the slope of the line that replaces a ReLU or threshold across its knot.
     Where `cases` is 1 or -1, such a gate is replaced by its right or its left piece.
+    Walks that share a `table` pay once for each expansion of a gate.
     """
 
     def __init__(
@@ -37,9 +39,14 @@ class Walk:
         radii: Array,
         tilts: Array | None = None,
         cases: Array | None = None,
+        table: Table | None = None,
     ) -> None:
         self.program, self.numbers, self.tilts, self.cases = program, program.numbers, tilts, cases
-        self.basis, numbers = basis(program.variables, order), program.numbers
+        numbers, self.table = program.numbers, {} if table is None else table
+        spend(
+            200 * (1 + len(program.stages)) + numbers.price(program.work(order) * centres.shape[1])
+        )
+        self.basis = basis(program.variables, order)
         COEFFICIENTS.check(self.basis.upto[-1] * program.rows)
         inputs, shape = np.arange(program.variables), (program.rows, centres.shape[1])
         self.polynomials = numbers.zeros(self.basis.upto[-1], *shape)
@@ -95,7 +102,7 @@ class Walk:
         if isinstance(stage.gate, TwoPiece):
             series, unit, tail = self._line(stage, c, r)
         else:
-            series, unit, tail = numbers.expand(stage.gate, c, r, order)
+            series, unit, tail = numbers.expand(stage.gate, c, r, order, self.table)
         t, total = Model(self.basis, w / unit, error / unit), Model(self.basis, series[-1:], 0)
         for k in range(len(series) - 2, -1, -1):
             polynomial, new = total.times(t, order - k, numbers)

@@ -7,6 +7,7 @@ from flint import arb, fmpq
 
 from symcirc.kernel import constants
 from symcirc.kernel.claims import Enclosure, Value
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import require
 from symcirc.kernel.evaluate import Intervals, derivative, unfold
 from symcirc.kernel.facts import Fact, rule
@@ -15,11 +16,12 @@ from symcirc.kernel.interval import NONNEGATIVE, Box, Interval
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.models.arithmetic import FLOATS, Array, rational
 from symcirc.kernel.models.bounds import bound
-from symcirc.kernel.models.forms import form, work
+from symcirc.kernel.models.forms import form
 from symcirc.kernel.numbers import working
+from symcirc.kernel.sizes import allowance
+from symcirc.kernel.survey import require_plain
 
 TREE = Limit("cells times sides in one split tree", 1 << 24)
-FLOAT_WORK = Limit("operations on floats in one split tree", 1 << 34)
 CURVATURES = Limit("second derivatives times edges of a graph", 1 << 18)
 
 FINEST = 2.0**-50  # With radii no smaller than this, every centre is exactly a float.
@@ -97,7 +99,6 @@ def split(
     g = form(f, frame, expansion, precision)
     symbols = np.fromiter(map(ord, tree), np.int32, len(tree))
     counts = {k: tree.count(str(k)) for k in range(1, 10) if str(k) in tree}
-    FLOAT_WORK.check(sum(count * work(g.program, k) for k, count in counts.items()))
     symbols, centres, radii = _leaves(symbols, *_root(frame, g.names, box))
     given = np.flatnonzero(symbols == PART)
     require(len(given) == len(parts), "the leaves marked ? do not match the parts")
@@ -106,11 +107,14 @@ def split(
         leaf = cell(frame, g.names, centres[:, place], radii[:, place], box)
         require(claim.f is f and leaf.within(claim.box), "a part does not cover its leaf")
         require(claim.values.within(values), "a part leaves the interval")
-    for k in counts:
-        own = symbols == FIRST_ORDER + k - 1
-        for _, bounds in bound(g.program, k, centres[:, own], radii[:, own], g.aim(values)):
-            below, above = bounds.max(1).tolist()
-            require(g.values(-below, above).within(values), "a leaf's model leaves the interval")
+    with allowance(f, more=lambda: len(tree) // 8):
+        for k in counts:
+            own = symbols == FIRST_ORDER + k - 1
+            for _, bounds in bound(g.program, k, centres[:, own], radii[:, own], g.aim(values)):
+                below, above = bounds.max(1).tolist()
+                require(
+                    g.values(-below, above).within(values), "a leaf's model leaves the interval"
+                )
     return Enclosure(f, box, values)
 
 
@@ -120,9 +124,9 @@ def straightened(f: Node, box: Box, name: str, shear: Node) -> tuple[Node, Inter
     require(all(isinstance(arg, Input) for _, arg in terms(shear)[0]), "the shear is not affine")
     points = {n: constant(side.middle) for n, side in box.items() if side.is_point}
     require(name not in points and shear.inputs.isdisjoint(points), "a sheared side is a point")
-    with working(64):
+    with working(64), allowance(f, shear):
         reach = Intervals(box).walk(variable(name) + shear)
-    return substitute(f, {**points, name: variable(name) - shear}), reach
+        return substitute(f, {**points, name: variable(name) - shear}), reach
 
 
 @rule
@@ -131,9 +135,12 @@ def ridge(f: Node, box: Box, name: str, shear: Node, profile: Fact[Enclosure]) -
 
     `shear` is affine in the other inputs. The sides that are points are put in for their inputs,
     and `name` - `shear` for `name`. `profile` encloses the result, on the range of u alone.
+    It may let a 0/0 take its limit only if the result is f itself: a limit along a line is none in
+    the box.
     """
     g, reach = straightened(f, box, name, shear)
     require(profile.claim.f is g and g.inputs <= {name}, "the premise is about another function")
+    require(g is f or not profile.remarked, "a 0/0 takes its limit only in one input")
     require(Box({name: reach}).within(profile.claim.box), "the premise covers too little")
     return Enclosure(f, box, profile.claim.values)
 
@@ -163,7 +170,9 @@ def monotone(
     f = defined.claim.f
     require(along in box and len(ends) == 2, "a side and its two faces are needed")
     require(closure(box).within(defined.claim.box), "f may be undefined")
-    require(slope.claim.f is derivative(unfold(f), along), "the slope is not the derivative")
+    require_plain(defined, slope, *ends)
+    with allowance(f):
+        require(slope.claim.f is derivative(unfold(f), along), "the slope is not the derivative")
     require(box.within(slope.claim.box), "the slope covers too little")
     steady = slope.claim.values.within(NONNEGATIVE) or slope.claim.values.within(-NONNEGATIVE)
     require(steady, "the derivative may change its sign")
@@ -183,22 +192,29 @@ def convex(defined: Fact[Enclosure], flat: Fact[Value], upward: bool, precision:
     """
     f, box, point = defined.claim.f, defined.claim.box, dict(flat.claim.point)
     require(flat.claim.f is f, "the premises are about different functions")
+    require_plain(defined, flat)
     for name in f.inputs:
         at = point[name].rational if name in point and name in box else None
         require(at is not None and at in box[name], "the point is not a rational one of the box")
+    with allowance(f):
+        _require_least(f if upward else -f, box, point, precision)
+    values = defined.claim.values.meet(flat.claim.values + NONNEGATIVE * fmpq(1 if upward else -1))
+    assert values is not None
+    return Enclosure(f, box, values)
+
+
+def _require_least(f: Node, box: Box, point: dict[str, Node], precision: int) -> None:
     g, names = unfold(f), [name for name in sorted(f.inputs) if not box[name].is_point]
     CURVATURES.check(len(names) ** 2 * sum(1 + len(node.args) for node in order(g)))
-    slopes = [derivative(g if upward else -g, name) for name in names]
+    slopes = [derivative(g, name) for name in names]
     require(all(constants.sign(substitute(s, point)) == 0 for s in slopes), "the gradient is not 0")
     with working(precision):
         ranges, known = Intervals(box), dict[Node, Interval]()
         for slope in slopes:
             ranges.walk(slope, known)
         rows = [[ranges.walk(derivative(s, n), known).ball() for n in names] for s in slopes]
+        spend(len(names) ** 3 * (4 + cost()) // 8)
         _require_positive(rows)
-    values = defined.claim.values.meet(flat.claim.values + NONNEGATIVE * fmpq(1 if upward else -1))
-    assert values is not None
-    return Enclosure(f, box, values)
 
 
 def _require_positive(rows: list[list[arb]]) -> None:

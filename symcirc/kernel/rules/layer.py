@@ -7,15 +7,16 @@ from itertools import pairwise
 
 from flint import arb, arb_poly, arb_series, fmpq
 
+from symcirc.kernel import measure
 from symcirc.kernel.chebyshev import TERMS, polynomial_range
 from symcirc.kernel.claims import Enclosure
+from symcirc.kernel.effort import Allowance, cost, spend
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.evaluate import Intervals
 from symcirc.kernel.facts import rule
-from symcirc.kernel.gates import ABS, SIGNUM, Gate
+from symcirc.kernel.gates import ABS, SIGNUM, Formula, Gate
 from symcirc.kernel.graph import Apply, Node, X, substitute, terms
 from symcirc.kernel.interval import Box, Interval
-from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import (
     HALF,
     ZERO,
@@ -27,9 +28,9 @@ from symcirc.kernel.numbers import (
     working,
 )
 from symcirc.kernel.rules.simulation import Close
+from symcirc.kernel.sizes import allowance, size
 from symcirc.kernel.survey import Region
 
-LAYER_BITS = Limit("bits in the series of a layer, over all its gates and cells", 1 << 38)
 _KEPT_BITS = 1 << 31  # Series are forgotten when they take more room than this.
 
 
@@ -40,21 +41,25 @@ def _line(node: Node) -> tuple[fmpq, fmpq]:
     return weighted[0][0], offset
 
 
+def _allowance(f: Node) -> Allowance:
+    """More gates and longer weights cancel more, and so need more terms, bits and cells."""
+    formulas = any(isinstance(gate, Formula) for gate in measure.gates(f))
+    return allowance(f, more=lambda: size(f) ** 2 // (4 if formulas else 16))
+
+
 class _Layer:
     """Encloses a layer on cells, at the `working` precision and series length."""
 
-    def __init__(self, f: Node, reach: fmpq, count: int, precision: int, cells: int) -> None:
+    def __init__(self, f: Node, reach: fmpq, count: int, precision: int) -> None:
         require(reach > 1, "the disc must be wider than the cell")
         TERMS.check(count)
         weighted, self.offset = terms(f)
-        self.slope, self.gates, cost = ZERO, list[tuple[arb, Gate, fmpq, fmpq]](), 1
+        self.slope, self.gates = ZERO, list[tuple[arb, Gate, fmpq, fmpq]]()
         for weight, node in weighted:
             if isinstance(node, Apply):
                 self.gates.append((arb(weight), node.gate, *_line(node.args[0])))
-                cost += node.gate.cost + len(node.gate.numbers) // 16
             else:
                 self.slope += weight * _line(node)[0]
-        LAYER_BITS.check(cells * (cost + count) * count * (precision + 256))
         self.reach, self.count, self.room = reach, count, _KEPT_BITS // count // (precision + 384)
         self.decay = arb(1 / reach) ** count / arb(1 - 1 / reach)
         self.series: dict[object, tuple[fmpq, arb_poly]] = {}
@@ -66,8 +71,10 @@ class _Layer:
         if (key := (*place, radius.p, radius.q)) not in self.models:
             if len(self.models) > self.room:
                 self.series, self.models = {}, {}
+            spend(40 + 8 * cost() + self.count * (4 + cost()) // 8)
             image = finite(gate.disc(arb(centre) + arb(0, arb(radius * self.reach).abs_upper())))
             if place not in self.series:
+                spend(self.count + 2 * cost(terms=self.count))
                 series = gate.series(arb_series([arb(centre), arb(radius)], prec=self.count))
                 self.series[place] = radius, arb_poly(coefficients(series, self.count))
             first, poly = self.series[place]
@@ -78,6 +85,7 @@ class _Layer:
     def enclose(self, cell: Interval) -> Interval:
         middle, radius = cell.middle, cell.radius
         require(radius > 0, "a cell is a point")
+        spend(400 + len(self.gates) * (8 + self.count * (4 + cost()) // 32))
         total = arb_poly([arb(self.offset + self.slope * middle), arb(self.slope * radius)])
         tail = arb(0)
         for weight, gate, a, b in self.gates:
@@ -95,8 +103,8 @@ def layer(f: Node, cell: Interval, reach: fmpq, count: int, precision: int) -> E
     wide as its input's range. By Cauchy's estimate the terms left out of its series add up to at
     most M reach^-count / (1 - 1/reach). Gates with one centre share one series.
     """
-    with working(precision, count):
-        values = _Layer(f, reach, count, precision, 1).enclose(cell)
+    with working(precision, count), _allowance(f):
+        values = _Layer(f, reach, count, precision).enclose(cell)
     return Enclosure(f, Box({"x": cell}), values)
 
 
@@ -121,8 +129,8 @@ def ladder(
     if not (inner == 0 and not odd) and not (inner > 0 and cuts[0] <= inner * inner):
         raise Rejected("the cuts span too little")
     difference, errors = profile - X ** (-HALF if odd else HALF), list[fmpq]()
-    with working(precision, count):
-        cells = _Layer(difference, reach, count, precision, len(cuts))
+    with working(precision, count), _allowance(profile):
+        cells = _Layer(difference, reach, count, precision)
         for lower, upper in pairwise(cuts):
             scale = exact(ends(arb(upper).sqrt())[1]) if odd else 1
             errors.append(exact(cells.enclose(Interval(lower, upper)).magnitude) * scale)

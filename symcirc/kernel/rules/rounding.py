@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.facts import rule
 from symcirc.kernel.graph import Apply, Node, Product, affine, order, terms
@@ -28,6 +29,7 @@ class _Twins:
     def distance(self, old: Node, new: Node) -> fmpq:
         """Put the twins in for the terms of `old`, and compare the result with `new`."""
         weighted, offset = terms(old)
+        spend((2 + len(weighted) + len(new.args)) * (8 + cost() // 4))
         moved = [(w, *self.twins.get(arg, (arg, ZERO))) for w, arg in weighted]
         change, shift = terms(affine(((w, twin) for w, twin, _ in moved), offset) - new)
         left = sum((self.ranges[arg] * w for w, arg in change), Interval.point(shift))
@@ -64,13 +66,12 @@ def perturbed(
     and ``|ab - a'b'| <= |a - a'| |b| + |a'| |b - b'|``. Where it is smaller, as at a jump, the
     distance between the ranges of the twins is taken.
     """
-    old, error = simplified(f), ZERO
-    nodes = order(old, g, *(node for pair in twins for node in pair))
     require(len(dict(twins)) == len(twins), "a node has two twins")
-    region.afford(nodes + [arg for pair in twins for node in pair for arg in node.args])
-    for box in region.boxes:
-        require(f.inputs | g.inputs <= set(box), "a box lacks an input")
-        with working(precision):
+    region.require_inputs(f, g)
+    with working(precision), region.allowance(f, g):
+        old, error = simplified(f), ZERO
+        nodes = order(old, g, *(node for pair in twins for node in pair))
+        for box in region.boxes:
             drift = _Twins(box, nodes)
             for pair in twins:
                 drift.pair(*pair)

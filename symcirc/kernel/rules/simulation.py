@@ -6,6 +6,7 @@ from flint import arb, fmpq
 
 from symcirc.kernel import measure
 from symcirc.kernel.claims import Claim, Enclosure, Measure, Phrase, Subject
+from symcirc.kernel.effort import cost, spend
 from symcirc.kernel.errors import Rejected, require
 from symcirc.kernel.evaluate import Intervals, unfold
 from symcirc.kernel.facts import Fact, rule
@@ -29,7 +30,8 @@ from symcirc.kernel.numbers import ZERO, ends, round_up, working
 from symcirc.kernel.numbers import exact as bounded
 from symcirc.kernel.ring import Ring
 from symcirc.kernel.rules.stability import LipschitzBound
-from symcirc.kernel.survey import SURVEYED, Region, Survey, widened
+from symcirc.kernel.sizes import size
+from symcirc.kernel.survey import Region, Survey, require_plain, widened
 
 INLINED = Limit("edges in a circuit assembled from blocks", 5_000_000)
 
@@ -55,11 +57,11 @@ class Close(Claim, frozen=True):
 def block(g: Node, f: Node, parts: tuple[Fact[Enclosure], ...]) -> Close:
     """g is close to f on each of the boxes on which g - f is enclosed."""
     difference, claims = g - f, [fact.claim for fact in parts]
-    require(len(claims) > 0, "there is no enclosure")
+    region = Region(tuple(c.box for c in claims))
+    region.require_inputs(g, f)
     require(all(c.f is difference for c in claims), "an enclosure is not of the difference")
-    require(all(g.inputs | f.inputs <= set(c.box) for c in claims), "a box lacks an input")
     error = max(bounded(c.values.magnitude) for c in claims)
-    return Close(g, f, Region(tuple(c.box for c in claims)), round_up(error, 32))
+    return Close(g, f, region, round_up(error, 32))
 
 
 class _Pieces(Rebuild):
@@ -83,15 +85,15 @@ def same(g: Node, f: Node, region: Region, precision: int) -> Close:
     defined. Then tanh u becomes 2 sigmoid(2u) - 1, and a two-piece gate whose input stays on one
     piece becomes that piece.
     """
-    sides = unfold(g), unfold(f)
-    nodes = order(*sides)
-    region.afford(nodes)
-    for box in region.boxes:
-        require(g.inputs | f.inputs <= set(box), "a box lacks an input")
-        with working(precision):
+    region.require_inputs(g, f)
+    with working(precision), region.allowance(g, f):
+        sides = unfold(g), unfold(f)
+        nodes = order(*sides)
+        for box in region.boxes:
             plain = _Pieces(Intervals(box).run(nodes, {})).run(nodes, {})
-        difference = plain[sides[0]] - plain[sides[1]]
-        require(Ring([difference]).values[difference].poly.is_zero(), "the two sides differ")
+            ring = Ring([difference := plain[sides[0]] - plain[sides[1]]])
+            spend(50 * len(ring.values) + ring.work // 64)
+            require(ring.values[difference].poly.is_zero(), "the two sides differ")
     return Close(g, f, region, ZERO)
 
 
@@ -100,6 +102,7 @@ def chain(first: Fact[Close], second: Fact[Close]) -> Close:
     """The triangle inequality, on the region of the second, which lies in that of the first."""
     a, b = first.claim, second.claim
     require(a.f is b.g, "the premises have no function in common")
+    b.region.require_inputs(a.g)
     require(b.region.within(a.region), "the first premise holds on too small a region")
     return Close(a.g, b.f, b.region, round_up(a.error + b.error, 32), a.steady)
 
@@ -136,8 +139,10 @@ class _Inline(Rebuild):
         return known[g]
 
     def _counted(self, node: Node, values: list[Node]) -> Node:
-        self.edges += sum(len(value.args) if type(value) is Sum else 1 for value in values)
+        edges = sum(len(value.args) if type(value) is Sum else 1 for value in values)
+        self.edges += edges
         INLINED.check(self.edges)
+        spend(24 + edges)
         return super().step(node, values)
 
 
@@ -159,6 +164,7 @@ class _Drift:
         ]
 
     def add(self, node: Node, block: Close | None) -> None:
+        spend((4 + len(node.args)) * (4 + cost() // 8))
         errors, drift = [arb(self.errors[arg]) for arg in node.args], arb(0)
         if isinstance(node, Sum):
             drift = sum((abs(w) * e for w, e in zip(node.weights, errors, strict=True)), drift)
@@ -166,10 +172,10 @@ class _Drift:
             parts = self.received(node) if self.errors[node.args[0]] else []
             drift = errors[0] * max((self.survey.slope(node.gate, u) for (u,) in parts), default=0)
         else:
-            size = arb(1)  # of the product so far
+            whole = arb(1)  # the size of the product so far
             for arg, e in zip(node.args, errors, strict=True):
                 m = bounded(self.ranges[arg].magnitude)
-                drift, size = drift * (m + e) + size * e, size * m
+                drift, whole = drift * (m + e) + whole * e, whole * m
         error = bounded(ends(drift)[1])
         if block is not None:
             names = pattern(node)[1]
@@ -186,8 +192,18 @@ class _Drift:
 def _steady(claim: Close) -> fmpq:
     if claim.steady is not None:
         return claim.steady
-    claim.region.afford(order(claim.g))
     return max(Survey(box, (), ()).steady_throughout(claim.g) for box in claim.region.boxes)
+
+
+def _room(f: Node, blocks: tuple[Fact[Close], ...], others: tuple[Fact[Enclosure], ...]) -> int:
+    """Each vertex takes a copy of a block, so the work is quadratic in what a file spells out.
+
+    The blocks themselves are no measure: a few steps can make them exponentially large.
+    """
+    steps = {step for fact in set(blocks) for step in fact.steps()}
+    given = (value for step in steps for value in step.arguments.values())
+    written = size(f, *(value for value in given if isinstance(value, Node)))
+    return len(steps) + len(set(others)) + written + written**2 // 256
 
 
 @rule
@@ -207,27 +223,27 @@ def compose(
     has Σ |weight| error. A gate has the error of its input times its Lipschitz constant on the
     input's range, widened by that error. A product of factors of magnitude m has
     Π(m + error) - Π m. A replaced vertex adds its block's error, and its widened ranges must lie in
-    the block's region. At a jump, a range is first cut by `symcirc.kernel.lattice.Lattice`.
+    the block's region. At a jump, a range is first cut by `symcirc.kernel.lattice.Lattice`. No
+    premise may let a 0/0 take its limit.
 
     The gates of the result are bounded too, where that can be done: those kept on their widened
     ranges, and the others on the regions of their blocks.
     """
+    region.require_inputs(f)
+    require_plain(*blocks)
     require(len(set(vertices)) == len(vertices) == len(blocks), "each vertex needs one block")
     chosen = {vertex: fact.claim for vertex, fact in zip(vertices, blocks, strict=True)}
     for vertex, claim in chosen.items():
         wanted, names = pattern(vertex)
         require(claim.f is wanted and claim.g.inputs <= set(names), "a block is for another gate")
-    nodes = order(f)
-    region.afford(nodes, len(known), len(gates))
-    SURVEYED.check(len(region.boxes) * sum(len(c.region.boxes) for c in chosen.values()))
-    inline, lattice = _Inline(chosen), Lattice(nodes, region.integers)
-    g = inline.run(nodes, {})[f]
-    kept = [node for node in nodes if isinstance(node, Apply) and node not in chosen]
-    plain = inline.faithful and not measure.has_products(g)
-    errors, bounds = [], []
-    with working(precision):
+    with working(precision), region.allowance(f, more=lambda: _room(f, blocks, known + gates)):
+        nodes = order(f)
+        inline, lattice = _Inline(chosen), Lattice(nodes, region.integers)
+        g = inline.run(nodes, {})[f]
+        kept = [node for node in nodes if isinstance(node, Apply) and node not in chosen]
+        plain = inline.faithful and not measure.has_products(g)
+        errors, bounds = [], []
         for box in region.boxes:
-            require(f.inputs <= set(box), "a box lacks an input")
             drift = _Drift(Survey(box, known, gates), nodes, lattice)
             for node in nodes:
                 drift.add(node, chosen.get(node))

@@ -4,9 +4,8 @@ from flint import fmpq
 
 from symcirc.kernel import measure
 from symcirc.kernel.claims import Enclosure, Measure, Phrase, Subject
-from symcirc.kernel.errors import require
 from symcirc.kernel.facts import Fact, rule
-from symcirc.kernel.graph import Node, constant, order
+from symcirc.kernel.graph import Node, constant
 from symcirc.kernel.numbers import round_up, working
 from symcirc.kernel.survey import Region, Survey
 
@@ -50,8 +49,7 @@ def bound(
     range, and its derivative on the wider one, are enclosed by interval arithmetic, or by those of
     `gates` that cover them. The largest numerator or denominator is a lower bound.
     """
-    region.afford(order(f), len(known), len(gates))
-    require(all(f.inputs <= set(box) for box in region.boxes), "a box lacks an input")
-    with working(precision):
+    region.require_inputs(f)
+    with working(precision), region.allowance(f, more=lambda: len({*known, *gates})):
         steady = max(Survey(box, known, gates).steady_throughout(f) for box in region.boxes)
     return LipschitzBound(f, region).given(steady)
