@@ -10,7 +10,7 @@ from flint import fmpq
 import symcirc as sc
 from symcirc.boolean.measured import approximately
 from symcirc.boolean.rates import Methods
-from symcirc.cli._shared import json_option, save_option, show
+from symcirc.cli._shared import jobs_option, json_option, save_option, show, workers
 from symcirc.kernel import walsh
 from symcirc.kernel.rules.compare import both
 
@@ -29,6 +29,7 @@ LISTED = 16  # coefficients that the text shows
     help="A budget of perceptrons; may be repeated. By default 1, 2, 4, 8 and 16.",
 )
 @click.option("--no-variation", is_flag=True, help="Skip the variation, which is slow at d = 7.")
+@jobs_option
 @save_option
 @json_option
 def command(
@@ -36,6 +37,7 @@ def command(
     signs: bool,
     budgets: tuple[int, ...],
     no_variation: bool,
+    jobs: int,
     save: str | None,
     as_json: bool,
 ) -> None:
@@ -54,7 +56,8 @@ def command(
     if f.is_signs:
         data |= {"nonlinearity": f.nonlinearity(), "bent": f.is_bent()}
     if not no_variation:
-        results.append(v := f.variation())
+        with workers(jobs) as executor:
+            results.append(v := f.variation(executor=executor))
         data["variation"] = {"lower": v.lower, "upper": v.upper}
     methods = Methods(f, v if not no_variation and f.d <= 7 else None)
     data["rates"] = []
