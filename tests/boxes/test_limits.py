@@ -97,7 +97,7 @@ def test_a_step_pays_the_same_whatever_came_before():
 
 def test_a_search_takes_smaller_steps_when_one_is_too_much(monkeypatch):
     def short(g, box, tree, *rest, whole=boxes.split):
-        Limit("cells", 100).check(len(tree))
+        Limit("cells", 100).check(sum(map(str.isdigit, tree)))
         return whole(g, box, tree, *rest)
 
     monkeypatch.undo()
