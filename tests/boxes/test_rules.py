@@ -65,6 +65,8 @@ def test_split_accepts_true_claims():
         {"tree": "?", "parts": (crude(SADDLE, box("[-2, 2]")),)},
         {"parts": (crude(SADDLE, box()),)},
         {"box": box("[0, 2]")},
+        {"box": box("[1, 3]"), "values": LINE},
+        {"box": box("[-1/3, 2/3]"), "values": LINE},
         {"box": box("[0, 1/3]")},
         {"box": box("[0, 0]")},
         {"box": Box({"x": span("[0, 1]")})},
@@ -108,6 +110,18 @@ def test_ridge():
             boxes.ridge(f, where, name, node(shear), profile)
     with pytest.raises(Rejected):  # x - y is not constant on the lines where x is
         boxes.ridge(node("x - y"), small, "x", node("0"), crude(node("x - y"), small))
+
+
+def test_ridge_refuses_what_is_no_change_of_variable():
+    wide = Box({"x": span("[-9, 9]")})
+    for f, where, shear, profile in (
+        ("x", box(), "x", "0"),  # x - x would be put in for x
+        ("x + y*y", box(), "y*y", "x"),
+        ("x", box("[1, 1]"), "0", "x"),
+        ("x", box(), "0", "sin(x)"),
+    ):
+        with pytest.raises(Rejected):
+            boxes.ridge(node(f), where, "x", node(shear), crude(node(profile), wide))
 
 
 def limited(text, side):
@@ -155,6 +169,8 @@ def test_monotone():
     low, high = (crude(node(text), face) for face in boxes.faces(where, "x"))
     with pytest.raises(Rejected, match="sign"):
         monotone(text, box("[0, 2]"))
+    with pytest.raises(Rejected, match="undefined"):
+        monotone(text, box("(0, 1]"), defined=crude(node(text), box("(0, 1]")))
     for changes in (
         {"ends": (low, low)},
         {"ends": (high,)},

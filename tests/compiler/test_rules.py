@@ -7,16 +7,19 @@ import symcirc as sc
 from symcirc.constructions import parts
 from symcirc.kernel.errors import Rejected
 from symcirc.kernel.evaluate import value_at
+from symcirc.kernel.gates import LN, TwoPiece
 from symcirc.kernel.graph import X
 from symcirc.kernel.interval import Box, Interval
-from symcirc.kernel.numbers import working
-from symcirc.kernel.rules import layer, simulation, stability
+from symcirc.kernel.numbers import ONE, ZERO, working
+from symcirc.kernel.rules import layer, rounding, simulation, stability
 from symcirc.kernel.rules.enclose import intervals
-from symcirc.kernel.survey import Region
+from symcirc.kernel.survey import Region, Survey
 from symcirc.search.budget import Budget
 from symcirc.search.explore import explore
 from symcirc.search.goals import Range
 from tests.support import damaged
+
+UNIT = Interval(ZERO, ONE)
 
 
 def node(text):
@@ -101,6 +104,72 @@ def test_compose_checks_whom_a_block_is_for():
         composed("relu(x)", on("[0, 1]"), a=("relu(x)", near("x", "abs(x)", "[0, 1]")))
     with pytest.raises(Rejected, match="only a gate or a product"):
         composed("x", on("[0, 1]"), a=("x", near("x", "x", "[0, 1]")))
+
+
+def test_the_worst_box_and_every_term_count():
+    assert near("2*x", "x", "[0, 1]", "[1, 2]").claim.error == 2
+    off = near("abs(x) + 1", "abs(x)", "[-9, 9]")
+    assert composed("abs(x)^2", on("[0, 1]", "[2, 3]"), a=("abs(x)", off)).error >= 7
+    both = {"a": ("abs(x)", off), "b": ("abs(x + 1)", off)}
+    assert composed("abs(x)*abs(x + 1)", on("[1, 1]"), **both).error == 4
+    step = TwoPiece(ZERO, [], [ONE, fmpq(9)])
+    f, slight = step(node("x + abs(x) - 1/2")), near("abs(x) + 1/8", "abs(x)", "[-9, 9]")
+    fact = simulation.compose(f, on("[0, 1]", integer=True), (node("abs(x)"),), (slight,), 64)
+    assert fact.claim.error == fmpq(9, 8)
+
+
+def test_a_block_is_used_only_on_its_own_inputs():
+    off, square = near("abs(x) + 1", "abs(x)", "[0, 1]"), {"x1": UNIT, "x2": UNIT}
+    exactly = simulation.same(node("x1*x2"), node("x1*x2"), Region((Box(square),)), 64)
+    with pytest.raises(Rejected, match="leave"):
+        composed("abs(x)*x", on("[0, 1]"), a=("abs(x)", off), b=("abs(x)*x", exactly))
+    plane = Region((Box({"x": UNIT, "y": side("(-inf, inf)")}),))
+    stray = simulation.same(node("x + (y + 1)^2 - y^2 - 2*y - 1"), node("abs(x)"), plane, 64)
+    with pytest.raises(Rejected, match="another gate"):
+        composed("abs(x)", on("[0, 1]"), a=("abs(x)", stray))
+    assert not on("[0, 1]").within(Region((Box({"x": UNIT, "y": UNIT}),)))
+
+
+def test_the_gates_are_bounded_on_every_box_and_in_every_block():
+    sides = "[0, 1]", "[8, 9]"
+    assert stability.bound(node("relu(x)"), on(*sides), 64).claim.upper.rational == 9
+    tall = near("abs(x + 11) - 11", "abs(x)", *sides)
+    assert composed("abs(x)", on(*sides), a=("abs(x)", tall)).steady == 20
+    assert composed("ln(x)", on("[5, 6]", "[1, 2]")).steady is None
+    plain = simulation.compose(X, on("[0, 1]"), (), (), 64)
+    assert simulation.chain(near("exp(x)", "x", "[0, 1]"), plain).claim.steady is None
+    one = near("1", "abs(x)", "[1, 1]")  # exp(1)^2 is rewritten as exp(2)
+    assert composed("exp(abs(x))^2", on("[1, 1]"), a=("abs(x)", one)).steady is None
+
+
+def test_a_survey_reads_its_premises_and_the_domain():
+    far = (intervals(node("exp(x)"), on("[-9, -8]").boxes[0], 64),)
+    assert stability.bound(node("exp(x)"), on("[0, 1]"), 64, (), far).claim.upper.rational > 7
+    with pytest.raises(Rejected, match="undefined"):  # though its slope, 1/x, is defined
+        Survey(Box({}), (), ()).slope(LN, side("[-2, -1]"))
+
+
+@pytest.mark.parametrize(
+    ("g", "f", "cells", "true"),
+    [
+        ("exp(9*x)", "exp(x)", ["[1, 1]"], "8000"),
+        ("(9*x + 1)*(9*x + 2)", "(x + 1)*(x + 2)", ["[1, 1]"], "104"),
+        ("(9*x + 1)*(x + 2)", "(x + 1)*(x + 2)", ["[1, 1]"], "24"),
+        ("exp(9*x)", "exp(x)", ["[1, 1]", "[0, 0]"], "8000"),
+    ],
+)
+def test_twins_are_no_closer_than_they_are(g, f, cells, true):
+    fact = rounding.perturbed(node(g), node(f), on(*cells), ((node(f), node(g)),), 64)
+    assert fact.claim.error >= node(true).rational
+
+
+def test_a_ladder_counts_its_whole_range():
+    cuts, reach = tuple(fmpq(3, 2) ** k for k in range(13)), fmpq(2)
+    assert layer.ladder(node("1"), True, side("[1, 10]"), cuts, reach, 20, 64).claim.error >= 9
+    even = layer.ladder(node("1"), False, UNIT, cuts[:2], reach, 20, 64)
+    assert even.claim.error >= 1  # at 0
+    with pytest.raises(Rejected, match="wider"):
+        layer.layer(node("exp(x)"), UNIT, fmpq(1, 2), 1, 64)
 
 
 def test_a_limit_is_not_put_into_another_formula():
