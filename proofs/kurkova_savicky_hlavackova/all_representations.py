@@ -118,7 +118,7 @@ def the_closure_adds_nothing():
 
 
 def a_combination_is_in_the_hull():
-    A, n, g, combined, cost = finite_set()
+    A, n, _, combined, cost = finite_set()
     w, V = A.function("w"), A.real("V")
     total = A.assume(equal(V, cost(w)))
     A.assume(V > 0)

@@ -206,6 +206,10 @@ def test_a_comparison_of_constants_is_labelled():
     assert "constants" not in stated(ONE).run().headline
 
 
+def test_a_statement_that_fails_has_no_wide_scope():
+    assert stated(EVERY, step("example", FALSE)).run().certificate.scope == "instances"
+
+
 def test_statements_do_not_nest():
     inner = stated(EVERY).run().certificate.fact
     for fact in (inner, both((inner,))):
