@@ -91,7 +91,7 @@ class Paper:
     def argument(self, name: str, **options: Unpack[Options]) -> Decorator:
         """The general proof of the statement with this name, or with this function's name.
 
-        If it yields the statement itself as a claim, and no prose, it sets the scope, and the
+        If it yields the statement itself as a claim, and there is no prose, it sets the scope; the
         instances stand beside it as examples. Otherwise its proved steps are listed. If the name
         is that of no single statement, the argument is a statement of its own.
         """
