@@ -194,7 +194,7 @@ class Circuit:
         return Circuit(self.node * factor)
 
     def __rmul__(self, other: FunctionLike) -> "Circuit":
-        return self * other
+        return self.__mul__(other)
 
     def __truediv__(self, other: FunctionLike) -> "Circuit":
         if isinstance(other, Quantity):
@@ -202,8 +202,7 @@ class Circuit:
         divisor = values.function(other)
         if divisor.rational == ZERO:
             raise InputError("division by zero")
-        reciprocal: Node = divisor**-1
-        return self.__mul__(reciprocal)
+        return self * Circuit(divisor**-1)
 
     def __rtruediv__(self, other: FunctionLike) -> "Circuit":
         return Circuit(other) / self

@@ -24,7 +24,18 @@ P = ParamSpec("P")
 HOME = "symcirc.kernel.rules."
 RULES: dict[str, "Rule"] = {}
 # The rules that the usual allowance of effort holds back. The others predict their own work.
-_BRIEF = ("bound", "calculus", "compare", "count", "enclose", "tail", "taylor")
+_BRIEF = (
+    "algebra",
+    "bound",
+    "calculus",
+    "cite",
+    "compare",
+    "count",
+    "deduce",
+    "enclose",
+    "tail",
+    "taylor",
+)
 
 
 class Rule:

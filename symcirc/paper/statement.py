@@ -1,9 +1,12 @@
 """One statement of a paper, and running it."""
 
+import importlib
 import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -15,7 +18,7 @@ from symcirc.kernel.rules.statement import Part, statement
 from symcirc.paper import sources
 from symcirc.paper.cases import cases
 from symcirc.paper.outcome import Outcome
-from symcirc.paper.parts import Picture, understood
+from symcirc.paper.parts import Picture, Yielded, understood
 from symcirc.paper.tighten import tightened
 
 if TYPE_CHECKING:
@@ -77,16 +80,20 @@ class Statement:
         """A hash of the files that define it. A certificate with another hash is stale."""
         return sources.digest(s.function for s in (self, *self.arguments))
 
-    def run(self, *, thorough: bool = False, tighten: bool = False) -> Outcome:
+    def run(
+        self, *, thorough: bool = False, tighten: bool = False, executor: Executor | None = None
+    ) -> Outcome:
         """Check every instance, up to the first that fails.
 
         With `tighten`, only the first instance is run, and its first bound is moved past what was
         measured, so that the outcome must fail. If there is no such bound, it passes as usual.
+        An `executor` shares out the instances. Its workers import the statement's module, and
+        return no figures.
         """
         parts: dict[object, Part] = {}
         facts: list[Fact[Claim]] = []
         pictures: dict[str, Picture] = {}
-        for part, item in self._yielded(thorough, 1 if tighten else None, pictures):
+        for part, item in self._yielded(thorough, 1 if tighten else None, pictures, executor):
             if item is None:
                 parts[part] = part
             else:
@@ -101,7 +108,11 @@ class Statement:
         return Outcome(Certificate(joined), tuple(pictures.values()))
 
     def _yielded(
-        self, thorough: bool, most: int | None, pictures: dict[str, Picture]
+        self,
+        thorough: bool,
+        most: int | None,
+        pictures: dict[str, Picture],
+        executor: Executor | None,
     ) -> Iterator[tuple[Part, Certificate | None]]:
         for member in (self, *self.arguments):
             general = member.kind == "argument"
@@ -110,8 +121,14 @@ class Statement:
                     f'{member.name}: a docstring with backslashes must start with r"""'
                 )
             empty = True
-            for case, arguments in islice(cases(member.function, thorough), most):
-                for item in map(understood, member._called(arguments)):
+            listed = list(islice(cases(member.function, thorough), most))
+            results: Iterable[Iterable[Yielded | Picture]] = (
+                executor.map(partial(member._instance, thorough), range(len(listed)))
+                if executor
+                else (member._called(arguments) for _, arguments in listed)
+            )
+            for (case, _), items in zip(listed, results, strict=True):
+                for item in items:
                     if isinstance(item, Picture):
                         pictures[item.caption] = replace(item, case=case)
                         continue
@@ -121,7 +138,15 @@ class Statement:
             if empty:
                 raise InputError(f"{member.name} yields nothing, so nothing was checked")
 
-    def _called(self, arguments: dict[str, Any]) -> Iterable[Any]:
+    def _instance(self, thorough: bool, number: int) -> list[Yielded]:
+        """One instance, in a worker."""
+        _, arguments = next(islice(cases(self.function, thorough), number, None))
+        return [item for item in self._called(arguments) if isinstance(item, Yielded)]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _defined_in, (self.function.__module__, self.paper.title, self.key)
+
+    def _called(self, arguments: dict[str, Any]) -> Iterator[Yielded | Picture]:
         try:
             inspect.signature(self.function).bind(**arguments)
         except TypeError as error:
@@ -131,4 +156,9 @@ class Statement:
         items = self.function(**arguments)
         if not isinstance(items, Iterator):
             raise InputError(f'{self.name} yields nothing: write yield "label", claim')
-        return items
+        return map(understood, items)
+
+
+def _defined_in(module: str, title: str, key: str) -> Statement:
+    written: list[Statement] = vars(importlib.import_module(module))["__statements__"]
+    return [s for s in written if (s.paper.title, s.key) == (title, key)][-1]

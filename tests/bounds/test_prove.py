@@ -31,6 +31,8 @@ def test_reference_claims(case):
         ("1/cos(x) >= 1", "(-pi/2, pi/2)"),
         ("tan(x) > x", "(0, pi/2)"),
         ("tan(x) < 0", "(pi/2, pi)"),
+        ("erf(x) <= 2*x/sqrt(pi)", RIGHT),
+        ("(sin(x)/x)^3 > cos(x)", "(0, pi/2)"),
         ("exp(x) < 2", "[0, log(2))"),
         ("sin(x) + cos(x) <= sqrt(2)", (0, 2)),
         ("x*ln(x) >= -1/e", "(0, inf)"),
