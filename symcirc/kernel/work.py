@@ -66,10 +66,10 @@ def gcd(p: fmpz_poly, q: fmpz_poly) -> fmpz_poly:
 
     One prime shows polynomials coprime. A common factor takes a prime for each word.
     """
-    terms, words = len(p) + len(q), max(p.height_bits(), q.height_bits()) // 64
-    if words > 4 and min(len(p), len(q)) > 1 and p != q:
+    terms, (primes, words) = len(p) + len(q), sorted((p.height_bits() // 64, q.height_bits() // 64))
+    if primes > 4 and min(len(p), len(q)) > 1 and p != q:
         meter, image = Meter(WORK.most), nmod_poly(p, _PRIME)
         meter.spend(terms * (4 + words // 16))
         if len(image) < len(p) or image.gcd(nmod_poly(q, _PRIME)).degree():
-            meter.spend(terms * words * (1 + terms.bit_length() // 6 + words // 224))
+            meter.spend(terms * primes * (1 + terms.bit_length() // 6 + words // 224))
     return p.gcd(q)

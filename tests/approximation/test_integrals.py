@@ -16,7 +16,7 @@ from symcirc.kernel.rules import integral as rules
 from symcirc.kernel.rules.smooth import smooth
 from tests.support import damaged, replayed
 
-UNIT = Interval(fmpq(0), fmpq(1))
+UNIT, FAR = Interval(fmpq(0), fmpq(1)), Interval.restore("[1, inf)")
 
 
 def holds(result, value):
@@ -165,10 +165,10 @@ def test_no_point_falls_between_two_cells():
 
 
 def test_a_tail_has_one_input():
-    f, far = sc.parse("atan(y)/x^2").node, Interval.restore("[1, inf)")
-    decay = _fact(Enclosure(X**2 * f, Box({"x": far}), UNIT), "given", {}, ())
+    f = sc.parse("atan(y)/x^2").node
+    decay = _fact(Enclosure(X**2 * f, Box({"x": FAR}), UNIT), "given", {}, ())
     with pytest.raises(Rejected, match="another input"):
-        rules.tail(f, far, decay)
+        rules.tail(f, FAR, decay)
 
 
 def test_the_interval_is_printed_exactly():
@@ -188,3 +188,33 @@ def test_nested_formulas_are_paid_for():
         f = Formula(f)(Formula(f)(X) / 2)
     with pytest.raises(sc.LimitError):
         smooth(f, fmpq(0), fmpq(1, 4), 16, 2, fmpq(1))
+
+
+@pytest.mark.parametrize("over", ["[1/2, inf)", "(-inf, -1]", "[2, 3]"])
+def test_a_tail_is_unbounded_and_inside_its_premise(over):
+    f = X**-2
+    decay = _fact(Enclosure(X**2 * f, Box({"x": FAR}), Interval.point(fmpq(1))), "given", {}, ())
+    with pytest.raises(Rejected):
+        rules.tail(f, Interval.restore(over), decay)
+
+
+def test_joined_integrals_have_one_variable():
+    one = sc.parse(1).node
+    parts = rules.cell(one, "x", -UNIT, 0, 64), rules.cell(one, "y", UNIT, 0, 64)
+    with pytest.raises(Rejected, match="differ"):
+        rules.join(parts)
+
+
+@pytest.mark.parametrize(
+    ("gate", "centre", "radius", "k", "margin", "reason"),
+    [
+        ("exp(x)", 0, "1/4", 16, "1/9", "margin"),
+        ("1/(1 - x)", 0, "1/2", 1, "1/4", "too small"),
+        ("1/(1 - x)", 0, "1", 4, "1/2", "singular"),
+        ("1/(1 - x)", 0, "1/2", 2, "1/8", "too large"),
+        ("exp(x - 5)", 5, "1/4", 2, "1", "too long"),
+    ],
+)
+def test_each_parameter_of_smoothness_is_checked(gate, centre, radius, k, margin, reason):
+    with pytest.raises(Rejected, match=reason):
+        smooth(sc.parse(gate).node, fmpq(centre), fmpq(radius), k, 4, fmpq(margin))

@@ -150,3 +150,11 @@ def test_a_count_needs_f_defined_throughout(shown):
         rules.sign_changes(1 / X, "x", over, fmpq(1), (fmpq(-1), fmpq(1)), 64, defined)
     with pytest.raises(Rejected, match="undefined"):
         rules.oscillations(1 / X, "x", over, fmpq(1), fmpq(0), (), (), 64, defined)
+
+
+@pytest.mark.parametrize(("height", "epsilon", "reason"), [(8, 3, "close"), (1, 2, "low")])
+def test_spacing_and_height_are_each_checked(height, epsilon, reason):
+    one = fmpq(1)
+    f, over, crossings = height * (X**2 - 1), Interval(-one, one), ((-one, -one), (one, one))
+    with pytest.raises(Rejected, match=reason):
+        rules.oscillations(f, "x", over, epsilon * one, 0 * one, crossings, (0 * one,), 64)

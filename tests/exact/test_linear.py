@@ -113,3 +113,8 @@ def test_damaged_weights(change):
 def test_bad_input(attempt, message):
     with pytest.raises(sc.InputError, match=message):
         attempt()
+
+
+def test_a_solution_has_an_entry_for_each_column():
+    with pytest.raises(sc.InvalidCertificate):
+        sc.check(damaged(sc.solve([[1, 0], [0, 1]], [1, 0]), "linear.solution", solution=["1"]))
