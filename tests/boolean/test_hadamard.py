@@ -31,7 +31,7 @@ def test_every_order_up_to_88():
 
 
 @pytest.mark.parametrize(
-    "matrix", [H.sylvester(1), H.sylvester(4), H.paley(7), H([[-1, 1], [1, 1]])]
+    "matrix", [H.sylvester(1), H.sylvester(4), H.paley(7), H([[-1, 1], [1, 1]]), H([[-1]])]
 )
 def test_equalities_against_brute_force(matrix):
     m, n = np.asarray(matrix), matrix.order
