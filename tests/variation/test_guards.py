@@ -77,7 +77,8 @@ def test_rounding_may_move_every_entry():
 
 @pytest.mark.parametrize("size", [7, 15, 31, 63, 127])
 def test_narrow_tables_do_not_wrap(size):
-    for h in tables(3, 12, size).astype(np.int8):
+    peaked = np.eye(8, dtype=int) * (size - 5) + np.eye(8, k=1, dtype=int) * -5
+    for h in np.r_[tables(3, 12, size), peaked].astype(np.int8):
         best = int((SMALL[3] @ h).max())
         found = enumeration.exceeding(h, best // 2, enumeration.orderings(h), 28)
         wanted = SMALL[3][SMALL[3] @ h > best // 2]
