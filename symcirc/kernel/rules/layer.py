@@ -41,10 +41,11 @@ def _line(node: Node) -> tuple[fmpq, fmpq]:
     return weighted[0][0], offset
 
 
-def _allowance(f: Node) -> Allowance:
-    """More gates and longer weights cancel more, and so need more terms, bits and cells."""
+def _allowance(f: Node, cuts: tuple[fmpq, ...] = ()) -> Allowance:
+    """More gates and longer numbers cancel more, and so need more terms, bits and cells."""
     formulas = any(isinstance(gate, Formula) for gate in measure.gates(f))
-    return allowance(f, more=lambda: size(f) ** 2 // (4 if formulas else 16))
+    words = sum(cut.height_bits() for cut in cuts) // 64
+    return allowance(f, more=lambda: (size(f) + words) ** 2 // (4 if formulas else 16))
 
 
 class _Layer:
@@ -129,7 +130,7 @@ def ladder(
     if not (inner == 0 and not odd) and not (inner > 0 and cuts[0] <= inner * inner):
         raise Rejected("the cuts span too little")
     difference, errors = profile - X ** (-HALF if odd else HALF), list[fmpq]()
-    with working(precision, count), _allowance(profile):
+    with working(precision, count), _allowance(profile, cuts):
         cells = _Layer(difference, reach, count, precision)
         for lower, upper in pairwise(cuts):
             scale = exact(ends(arb(upper).sqrt())[1]) if odd else 1
