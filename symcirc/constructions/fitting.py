@@ -1,6 +1,6 @@
 """Certified polynomials and splines that stand in for a smooth function."""
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq
 
 from symcirc.constructions.spline_approximants import fitted, spline_block
 from symcirc.constructions.target import bits_in
@@ -10,7 +10,6 @@ from symcirc.kernel.facts import Fact
 from symcirc.kernel.gates import Gate, polynomial
 from symcirc.kernel.graph import Node, X, variable
 from symcirc.kernel.interval import Box, Interval
-from symcirc.kernel.numbers import exact
 from symcirc.kernel.rules.simulation import Close, block
 from symcirc.search.budget import Budget
 from symcirc.search.explore import explore
@@ -19,12 +18,6 @@ from symcirc.search.samples import Sampler
 from symcirc.search.spline_fit import Fitter
 
 _DEGREES = (24, 72, 192)
-
-
-class _OnePiece(Fitter):
-    def polynomial(self, u: Interval) -> fmpq_poly | None:
-        piece = self._fit(exact(u.lower), exact(u.upper))
-        return self._rounded(piece) if piece else None
 
 
 def _inside(difference: Node, box: Box, tolerance: fmpq) -> Fact[Enclosure] | None:
@@ -37,7 +30,7 @@ def fitted_polynomial(f: Node, name: str, u: Interval, tolerance: fmpq) -> Fact[
     """One polynomial gate within the tolerance of f, if a moderate degree is enough."""
     for degree in _DEGREES:
         try:
-            poly = _OnePiece(Sampler(f, name), bits_in(tolerance) - 1, degree).polynomial(u)
+            poly = Fitter(Sampler(f, name), bits_in(tolerance) - 1, degree).polynomial(u)
         except InputError:
             return None
         if poly is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,10 @@ _STANDARD = ("", "ai.onnx")
 class Model:
     """Every tensor of a network. An axis of unstated length, such as the batch, has length 1."""
 
-    def __init__(self, data: bytes, inputs: Sequence[str] | None = None) -> None:
-        self._onnx, self._stored = need("onnx", "onnx"), 0
+    def __init__(
+        self, data: bytes, inputs: Sequence[str] | None = None, sidecar: Path | None = None
+    ) -> None:
+        self._onnx, self._stored, self._sidecar = need("onnx", "onnx"), 0, sidecar
         try:
             model = self._onnx.ModelProto.FromString(data)
         except need("google.protobuf.message", "onnx").DecodeError:
@@ -85,13 +88,10 @@ class Model:
 
     def _array(self, tensor: Any) -> Tensor:
         what = f"the tensor {tensor.name[:60]!r}"
-        if tensor.data_location or tensor.external_data:
-            raise InputError(
-                f"{what} is kept in another file, which is never opened; save the network as one "
-                "file (in PyTorch, with external_data=False)"
-            )
         self._stored += prod(max(abs(n), 1) for n in tensor.dims[:64])
         WEIGHTS.check(self._stored)
+        if tensor.data_location or tensor.external_data:
+            self._fetch(tensor, what)
         try:
             array = self._onnx.numpy_helper.to_array(tensor)
         except (ValueError, TypeError, KeyError):
@@ -100,6 +100,22 @@ class Model:
         if tensor.data_type not in _FLOATS and array.dtype.kind not in "iub":
             raise InputError(f"{what} holds {array.dtype}, which is not supported")
         return array
+
+    def _fetch(self, tensor: Any, what: str) -> None:
+        """Only the file that PyTorch writes is opened: any other could leak into a certificate."""
+        named = {entry.value for entry in tensor.external_data if entry.key == "location"}
+        if self._sidecar is None or named != {self._sidecar.name}:
+            raise InputError(
+                f"{what} is kept in another file, {min(named, default='')[:60]!r}; the only one "
+                "that is opened has the network's own name with .data added"
+            )
+        try:
+            folder = str(self._sidecar.parent)
+            self._onnx.external_data_helper.load_external_data_for_tensor(tensor, folder)
+        except (OSError, ValueError, self._onnx.checker.ValidationError):
+            raise InputError(
+                f"{what} should be in {self._sidecar.name}, which is missing, cut off or a link"
+            ) from None
 
     def _attributes(self, step: Any) -> dict[str, Any]:
         """The attributes, with the defaults of the file's own version of the operator."""
@@ -158,5 +174,5 @@ def read_onnx(
     no_other(options, "inputs")
     data = read_bytes(path)
     with tables.naming(path):
-        model = Model(data, inputs)
+        model = Model(data, inputs, Path(f"{path}.data"))
         return choose(model.outputs, output), model.inputs

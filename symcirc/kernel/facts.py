@@ -15,7 +15,8 @@ from msgspec.structs import astuple
 from symcirc.kernel.claims import Claim
 from symcirc.kernel.effort import Allowance
 from symcirc.kernel.errors import Rejected
-from symcirc.kernel.graph import Apply, Node, order, terms
+from symcirc.kernel.graph import Node
+from symcirc.kernel.sizes import size
 
 C = TypeVar("C", bound=Claim, covariant=True)
 D = TypeVar("D", bound=Claim)
@@ -81,7 +82,7 @@ class Rule:
 
 
 def _edges(*values: object) -> int:
-    """The size of the graphs in some arguments and premises. Each 64 bits of a weight add one."""
+    """The size of the graphs in some arguments and premises."""
     seen: dict[int, object] = {}
     pending = list(values)
     while pending:
@@ -91,13 +92,7 @@ def _edges(*values: object) -> int:
                 pending.append(value.claim)
             elif isinstance(value, tuple | Struct):
                 pending += value if isinstance(value, tuple) else astuple(value)
-    edges = len(seen)
-    for node in order(*(value for value in seen.values() if isinstance(value, Node))):
-        weighted, offset = terms(node)
-        gate = node.gate.numbers if isinstance(node, Apply) else ()
-        numbers = (offset, *(weight for weight, _ in weighted), *gate)
-        edges += len(node.args) + sum(number.height_bits() for number in numbers) // 64
-    return edges
+    return len(seen) + size(*(value for value in seen.values() if isinstance(value, Node)))
 
 
 class Fact(Generic[C]):

@@ -65,6 +65,11 @@ class Fitter:
             knots, pieces = [*knots, ends[-1]], [*pieces, fmpq_poly([self._value(ends[-1])])]
         return knots, pieces
 
+    def polynomial(self, part: Interval) -> fmpq_poly | None:
+        """One piece for a whole bounded interval, if the degree allows."""
+        piece = self._fit(exact(part.lower), exact(part.upper))
+        return self._rounded(piece) if piece else None
+
     def _bounded(self, part: Interval) -> tuple[fmpq, fmpq]:
         """The part, without infinite tails on which a constant will do."""
         start = max(

@@ -265,3 +265,18 @@ def test_wrong_twins_prove_nothing_false(tmp_path):
     export = sc.to_onnx("tanh(x/3)", tmp_path / "out.onnx", (0, 1))
     with pytest.raises(sc.InvalidCertificate):
         sc.check(damaged(export, "rounding.perturbed", twins=lambda twins: twins * 2))
+
+
+def test_weights_in_the_file_that_pytorch_puts_beside_the_network(tmp_path):
+    path, sidecar = tmp_path / "net.onnx", tmp_path / "net.onnx.data"
+    onnx.save(model([("Add", "x v", {})], v=V), path)
+    whole = sc.load(path, output=0)
+    apart = {"save_as_external_data": True, "location": sidecar.name, "size_threshold": 0}
+    onnx.save(model([("Add", "x v", {})], v=V), path, **apart)
+    assert sc.load(path, output=0) == whole
+    sidecar.write_bytes(sidecar.read_bytes()[:-1])
+    with pytest.raises(sc.InputError, match="cut off"):
+        sc.load(path, output=0)
+    sidecar.unlink()
+    with pytest.raises(sc.InputError, match="missing"):
+        sc.load(path, output=0)
