@@ -80,7 +80,7 @@ def test_narrow_tables_do_not_wrap(size):
     peaked = np.eye(8, dtype=int) * (size - 5) + np.eye(8, k=1, dtype=int) * -5
     for h in np.r_[tables(3, 12, size), peaked].astype(np.int8):
         best = int((SMALL[3] @ h).max())
-        found = enumeration.exceeding(h, best // 2, enumeration.orderings(h), 28)
+        found = enumeration.exceeding(h, best // 2, enumeration.orderings(np.arange(8)), 28)
         wanted = SMALL[3][SMALL[3] @ h > best // 2]
         assert np.array_equal(np.unique(np.concatenate(list(found)), axis=0), wanted)
 
