@@ -5,7 +5,6 @@ Floats choose the units here. The errors that count are measured afterwards, by 
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from importlib.util import find_spec
 from math import log, sqrt
 from typing import Any, NamedTuple
 
@@ -175,7 +174,7 @@ class Methods:
     def exact(self) -> list[Network]:
         """The exact networks that do not come from a basis."""
         f, found = self.f, [self.given] if self.given else []
-        if not found and 0 < f.d <= 6 and find_spec("highspy"):
+        if not found and 0 < f.d <= 6:
             found.append(represented(f, f.variation()))
         return found + ([] if f.levels is None else [exact_network(f, "symmetric")])
 

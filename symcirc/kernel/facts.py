@@ -31,6 +31,7 @@ _BRIEF = (
     "calculus",
     "cite",
     "compare",
+    "coordinates",
     "count",
     "deduce",
     "enclose",

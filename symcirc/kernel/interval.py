@@ -19,6 +19,7 @@ from symcirc.kernel.numbers import (
 )
 
 End = tuple[Extended, bool]  # a bound, and whether it is excluded
+_ENDS = (fmpq, Infinity)
 
 
 class Interval:
@@ -33,10 +34,10 @@ class Interval:
     def __init__(
         self, lower: Extended, upper: Extended, lower_open: bool = False, upper_open: bool = False
     ) -> None:
-        if not (isinstance(lower, fmpq | Infinity) and isinstance(upper, fmpq | Infinity)):
+        if type(lower) not in _ENDS or type(upper) not in _ENDS:
             raise TypeError("the ends of an interval are fmpq or INF")
-        lower_open = bool(lower_open) or isinstance(lower, Infinity)
-        upper_open = bool(upper_open) or isinstance(upper, Infinity)
+        lower_open = bool(lower_open) or type(lower) is Infinity
+        upper_open = bool(upper_open) or type(upper) is Infinity
         if not (lower < upper if lower_open or upper_open else lower <= upper):
             raise Rejected("an interval is empty")
         write = object.__setattr__
@@ -156,6 +157,11 @@ class Interval:
         return self + -other
 
     def __mul__(self, other: "Interval | fmpq") -> "Interval":
+        if isinstance(other, fmpq) and other and self.is_bounded:
+            a, b = exact(self.lower) * other, exact(self.upper) * other
+            if other > 0:
+                return Interval(a, b, self.lower_open, self.upper_open)
+            return Interval(b, a, self.upper_open, self.lower_open)
         factors = other.ends if isinstance(other, Interval) else ((other, False),)
         return Interval.spanning(*(_multiply(a, b) for a in self.ends for b in factors))
 

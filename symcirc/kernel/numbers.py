@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 from flint import arb, arb_series, ctx, fmpq, fmpz
@@ -17,6 +18,7 @@ from symcirc.kernel.errors import InputError, Rejected, require
 from symcirc.kernel.limits import BITS, DEGREE, POLYNOMIAL_BITS, PRECISION
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
+_SMALL, _LARGE = arb((1, -8000)), arb((1, 8000))  # Between these, an end is kept as it is.
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,10 @@ def ends(ball: arb) -> tuple[Extended, Extended]:
     """Rational bounds on a ball. Huge and tiny ends go outward, since `fmpq` would abort."""
     if not ball.is_finite():
         return -INF, INF
-    return -_round_up(-ball.lower()), _round_up(ball.upper())
+    lower, upper = ball.lower(), ball.upper()
+    if _SMALL < abs(lower) < _LARGE and _SMALL < abs(upper) < _LARGE:
+        return lower.fmpq(), upper.fmpq()
+    return -_round_up(-lower), _round_up(upper)
 
 
 def _round_up(point: arb) -> Extended:
@@ -113,6 +118,7 @@ def exact(number: Extended) -> fmpq:
     return number
 
 
+@lru_cache(maxsize=32)
 def power_of_two(exponent: int) -> fmpq:
     return power(fmpq(2), exponent)
 

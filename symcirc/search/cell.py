@@ -14,7 +14,8 @@ from symcirc.kernel.numbers import HALF, Infinity, exact, magnitude, power_of_tw
 from symcirc.kernel.rules import enclose
 from symcirc.kernel.rules.taylor import Peaked, expansion, taylor
 
-_REACHES = (3, 8, 32, 256, 1 << 14, 1 << 32)
+_REACHES = (2, 3, 8, 32, 256, 1 << 14, 1 << 32)
+_FEW_NODES = 100  # With more, the long series of the shortest reach costs more than halving does.
 OFF_CENTRE = 0.2360679  # a place in a cell where nothing special is likely to happen
 
 
@@ -132,7 +133,7 @@ def smooth(
     place = max(0, magnitude(centre) - magnitude(radius)) if centre else 0
     precision, count, reach, size = max(cell.precision, place + 64), 1 << 60, 0, 0
     with working(precision):
-        for wider in _REACHES:
+        for wider in _REACHES[len(plan.nodes) > _FEW_NODES :]:
             try:
                 bound = _log2(plan.majorant(centre, radius * wider))
             except Rejected:

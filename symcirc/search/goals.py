@@ -22,16 +22,18 @@ class Goal(ABC):
     def __init__(self) -> None:
         self.low: Fact[Value] | None = None  # the lowest value seen: f <= its upper end there
         self.high: Fact[Value] | None = None
+        self._band: Interval | None = None  # as long as nothing new is seen
 
     def see(self, value: Fact[Value]) -> None:
         """Take note of a point value."""
         lower, higher = self._beats(value.claim.values)
         self.low, self.high = value if lower else self.low, value if higher else self.high
+        self._band = None
 
     def fresh(self) -> "Goal":
         """The same goal, with nothing seen."""
         goal = copy(self)
-        goal.low = goal.high = None
+        goal.low = goal.high = goal._band = None
         return goal
 
     def wants(self, values: Interval) -> bool:
@@ -84,6 +86,10 @@ class Norm(Goal):
         self.bits = bits
 
     def band(self) -> Interval:
+        self._band = self._band or self._widened()
+        return self._band
+
+    def _widened(self) -> Interval:
         reach = self.attained + (self.slack() or ZERO)
         return Interval(-reach, reach)
 
@@ -91,7 +97,7 @@ class Norm(Goal):
 class Range(Norm):
     """inf f and sup f, each to within 2^-bits sup |f|."""
 
-    def band(self) -> Interval:
+    def _widened(self) -> Interval:
         slack, ends = self.slack() or ZERO, (self.least or ZERO, self.most or ZERO)
         return Interval(min(ends) - slack, max(ends) + slack)
 

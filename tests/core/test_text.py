@@ -28,7 +28,8 @@ def test_values(text, value):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "found the end"), ("1 +", "column 4"), ("2x", "write \\*"), ("x(1)", "unknown function"),
+        ("", "found the end"), ("1 +", "column 4"), ("2x", "write \\*"),
+        ("x(1)", "unknown function"),
         ("(x", "column 1 is not closed"), ("x)", "unexpected"),
         ("sin x", "brackets"),
         ("1,5*x", "decimals with"), ("max(x)", "2 or more"), ("sin(x, x)", "takes 1"),

@@ -72,3 +72,10 @@ def test_empty_and_float_intervals_are_refused():
         Interval(fmpq(1), fmpq(1), True)
     with pytest.raises(TypeError):
         Interval(0.0, 1.0)
+
+
+@pytest.mark.parametrize("factor", [fmpq(-3, 2), fmpq(0), fmpq(2)])
+@pytest.mark.parametrize("text", ["(-1, 2]", "[1, 2)", "(0, inf)", "[3, 3]"])
+def test_a_rational_factor_acts_as_its_point(text, factor):
+    side = Interval.restore(text)
+    assert side * factor == side * Interval.point(factor)

@@ -8,10 +8,9 @@ from flint import fmpq
 
 from symcirc.kernel.claims import Measure, Phrase, Subject, joined
 from symcirc.kernel.constants import sign
-from symcirc.kernel.effort import Allowance
 from symcirc.kernel.errors import require
 from symcirc.kernel.facts import rule
-from symcirc.kernel.graph import Node, affine, constant, order
+from symcirc.kernel.graph import Node, affine, constant
 from symcirc.kernel.limits import Limit
 from symcirc.kernel.numbers import HALF
 
@@ -44,9 +43,8 @@ def tail(coordinates: tuple[Node, ...], kind: Literal["l1", "l2", "maximum"], n:
     counts = Counter(coordinates)
     require(not any(w.inputs for w in counts), "a coordinate is not a constant")
     IRRATIONAL.check(sum(w.rational is None for w in counts))
-    with Allowance(lambda: len(order(*counts))):  # No size predicts the cost of a near tie.
-        sizes: dict[Any, Node] = {w: w * sign(w) for w in counts}
-        ascending = sorted(sizes, key=cmp_to_key(lambda v, w: sign(sizes[v] - sizes[w])))
+    sizes: dict[Any, Node] = {w: w * sign(w) for w in counts}
+    ascending = sorted(sizes, key=cmp_to_key(lambda v, w: sign(sizes[v] - sizes[w])))
     left, kept = len(coordinates) - n, list[tuple[fmpq, Node]]()
     for w in ascending:
         if left > 0:

@@ -15,6 +15,6 @@ def certificates():
     yield "range", sc.extremes("x*ln(x)", "(0, 1]")
     yield "compare", sc.size("exp(x) + sin(x)") * sc.sqrt(2) <= sc.log_size("x/1024")
     yield "uses", sc.uses_only("exp(exp(x) - 1)", "exp")
-    yield "contact", sc.prove("sin(x) <= x", (0, "1/2"))
+    yield "mean value", sc.prove("sin(x) <= x", (0, "1/2"))
     yield "pole", sc.prove("tan(x) > 1", "[1, pi/2)")
     yield "outer abs", sc.supnorm("abs(sin(3*x))", domain=(-1, 1))
