@@ -4,10 +4,12 @@ Both sides are CPU time with parsing included and start-up left out. Ours includ
 certificate's bytes. A Sollya run that times out counts as its 40 s.
 """
 
+import json
 import random
 import shutil
 import statistics
-import tracemalloc
+import subprocess
+import sys
 from fractions import Fraction
 
 import symcirc as sc
@@ -34,6 +36,18 @@ def certify(f, g, domain):
 def recheck(data):
     forget()
     sc.check(data)
+
+
+def megabytes(problem):
+    """The peak resident memory of a fresh process that solves a problem, as Linux reports it."""
+    code = (
+        "import json, sys, symcirc; symcirc.supnorm(*json.load(sys.stdin)).certificate.json; "
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+    printed = subprocess.check_output(
+        [sys.executable, "-c", code], input=json.dumps(problem).encode()
+    )
+    return int(printed) >> 10
 
 
 def network(gate, width, rng):
@@ -98,12 +112,5 @@ def rows():
         )
     for width in (128, 1280):
         problem = network("sigmoid", width, random.Random(width)), "sin(x)/50", (-1, 1)
-        tracemalloc.start()
-        certify(*problem)
-        peak = tracemalloc.get_traced_memory()[1] >> 20
-        tracemalloc.stop()
-        yield Row(
-            f"{width} sigmoid gates ({peak} MB of objects)",
-            "library",
-            cpu(lambda p=problem: certify(*p)),
-        )
+        job = f"{width} sigmoid gates, in a process of {megabytes(problem)} MB"
+        yield Row(job, "library", cpu(lambda p=problem: certify(*p)))
