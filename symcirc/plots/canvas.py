@@ -14,7 +14,8 @@ Figure: TypeAlias = Any
 Axes: TypeAlias = Any
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, RED, GREEN, PURPLE, ORANGE = COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
+BLUE, RED, GREEN = COLOURS[:3]
 GREY = "#777777"
 
 

@@ -138,6 +138,7 @@ class KernelSize(_Listing):
         for name, folder in (
             ("Arithmetic, the graph and certificates", root),
             ("Gates", root / "gates"),
+            ("Models on boxes", root / "models"),
             (f"The {len(RULES)} rules", root / "rules"),
             ("In all", None),
         ):

@@ -10,7 +10,7 @@ import symcirc as sc
 from symcirc.formats.text import formula as f
 from symcirc.kernel import claims, effort
 from symcirc.kernel.errors import LimitError
-from symcirc.kernel.gates import SIN, Formula, Polynomial
+from symcirc.kernel.gates import FACTORIAL, SIN, Formula, Polynomial
 from symcirc.kernel.graph import X, constant
 from symcirc.kernel.interval import Box, Interval
 from symcirc.kernel.limits import Limit
@@ -60,6 +60,12 @@ def test_a_small_step_cannot_ask_for_much(name):
 def test_the_stated_limit_stops_a_precise_factorial():
     with pytest.raises(LimitError, match="graph work"):
         COSTLY["a precise factorial"]()
+
+
+@pytest.mark.parametrize(("count", "precision"), [(1024, 256), (32, 30_000), (4, 60_000)])
+def test_the_stated_limit_stops_a_costly_series_of_the_factorial(count, precision):
+    with pytest.raises(LimitError, match="graph work"):
+        taylor(FACTORIAL(X + 9), CELL, fmpq(2), count, precision, 20)
 
 
 @pytest.mark.usefixtures("thrifty")

@@ -129,12 +129,13 @@ class Factorial(Gate):
 
     def series(self, u: arb_series) -> arb_series:
         require(u[0] > 0, "the factorial's domain ends nearby")
-        spend(32 * cost(terms=ctx.cap) + ctx.cap * (ctx.prec // 64) ** 2 // 4)
+        words = ctx.prec // 64
+        spend(32 * cost(terms=ctx.cap) + 4 * ctx.cap**2 + (ctx.cap + words // 8) * words**2)
         return (u + 1).gamma()
 
 
 def _gamma(u: arb) -> arb:
-    spend((ctx.prec // 64) ** 2 // 2)
+    spend(2 * (ctx.prec // 64) ** 2)
     return u.gamma()
 
 
