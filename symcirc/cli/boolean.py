@@ -97,7 +97,7 @@ def _spectrum(f: "sc.BooleanFunction") -> Iterator[str]:
     if len(sums) <= 2 * LISTED:
         yield f"Walsh spectrum  {' '.join(map(str, sums))}"
         return
-    sizes = abs(walsh.holding(sums.numerators, walsh.peak(sums.numerators)))
+    sizes = walsh.absolute(sums.numerators)
     yield f"Walsh spectrum  {np.count_nonzero(sizes):,} sums other than 0; the largest are"
     for u in np.argsort(-sizes, kind="stable")[:LISTED].tolist():
         if sums[u]:

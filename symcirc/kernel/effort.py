@@ -24,9 +24,9 @@ _CURRENT: ContextVar["Allowance | None"] = ContextVar("allowance", default=None)
 class Allowance:
     """Counts the work in a ``with`` block. `edges` sizes its input, and is seldom called."""
 
-    def __init__(self, edges: Callable[[], int], long: bool = False) -> None:
+    def __init__(self, edges: Callable[[], int], limit: Limit | None = None) -> None:
         self.edges: Callable[[], int] | None = edges
-        self.spent, self.limit = 0, LONG_EFFORT if long else EFFORT
+        self.spent, self.limit = 0, limit or EFFORT
 
     def __enter__(self) -> None:
         self._token = _CURRENT.set(self)

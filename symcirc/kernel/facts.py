@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from symcirc.kernel.claims import Claim
-from symcirc.kernel.effort import Allowance
+from symcirc.kernel.effort import LONG_EFFORT, Allowance
 from symcirc.kernel.errors import Rejected
 from symcirc.kernel.graph import Node
 from symcirc.kernel.sizes import size
@@ -48,7 +48,7 @@ class Rule:
             raise TypeError("only the kernel defines rules")
         self.function = function
         self.name = f"{function.__module__.removeprefix(HOME)}.{function.__name__}"
-        self.long = self.name.partition(".")[0] not in _BRIEF
+        self.limit = None if self.name.partition(".")[0] in _BRIEF else LONG_EFFORT
         self.parameters = inspect.signature(function).parameters
         self.defaults = {
             n: p.default for n, p in self.parameters.items() if p.default is not p.empty
@@ -77,7 +77,7 @@ class Rule:
                 if type(fact) is not Fact or not isinstance(fact.claim, kind):
                     raise Rejected(f"{name} is not the kind of fact that {self.name} takes")
                 premises.append(fact)
-        with Allowance(lambda: _edges(*arguments.values()), self.long):
+        with Allowance(lambda: _edges(*arguments.values()), self.limit):
             claim = self.function(**arguments)
         return _fact(claim, self.name, arguments, tuple(premises))
 

@@ -211,6 +211,11 @@ def terms(node: Node) -> tuple[list[tuple[fmpq, Node]], fmpq]:
     return [(ONE, node)], ZERO
 
 
+def with_formulas(node: Node) -> Sequence[Node]:
+    """A node's arguments, after the formulas of its gate: a `below` for `order`."""
+    return (*node.gate.formulas, *node.args) if isinstance(node, Apply) else node.args
+
+
 def order(
     *roots: Node,
     known: Container[Node] = (),

@@ -11,7 +11,7 @@ from functools import lru_cache
 from symcirc.kernel.claims import Axis, Claim, Phrase, Relation, Scope, Span, Worded, joined
 from symcirc.kernel.errors import require
 from symcirc.kernel.gates.symbolic import FLOOR, Arbitrary, Opaque
-from symcirc.kernel.graph import Apply, Input, Node, order, substitute, variable
+from symcirc.kernel.graph import Apply, Input, Node, order, substitute, variable, with_formulas
 from symcirc.kernel.printing import Printer, Text, TooLong, summary
 
 
@@ -133,11 +133,9 @@ class Theorem(Claim, frozen=True):
 
 
 def _scope(clause: Clause, given: list[Relation]) -> Scope:
-    def below(node: Node) -> tuple[Node, ...]:
-        return (*node.args, *node.gate.formulas) if isinstance(node, Apply) else node.args
-
     sides = clause.relation.left, clause.relation.right
-    if any(isinstance(getattr(n, "gate", None), Arbitrary) for n in order(*sides, below=below)):
+    nodes = order(*sides, below=with_formulas)
+    if any(isinstance(getattr(node, "gate", None), Arbitrary) for node in nodes):
         return Scope.ALL
     floors, ceilings = defaultdict[Node, set[Node]](set), defaultdict[Node, set[Node]](set)
     for r in given:

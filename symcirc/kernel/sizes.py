@@ -27,6 +27,4 @@ def allowance(*roots: Node, more: Callable[[], int] = int) -> Allowance:
 
     Work under it is not charged to an outer allowance, so a result may be kept for later steps.
     """
-    result = Allowance(lambda: size(*roots) + more())
-    result.limit = REPEATED
-    return result
+    return Allowance(lambda: size(*roots) + more(), REPEATED)

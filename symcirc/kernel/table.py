@@ -8,7 +8,17 @@ import msgspec
 from symcirc.kernel.effort import Allowance
 from symcirc.kernel.errors import InputError
 from symcirc.kernel.gates import KINDS, Gate
-from symcirc.kernel.graph import Apply, Input, Node, Sum, affine, order, product, variable
+from symcirc.kernel.graph import (
+    Apply,
+    Input,
+    Node,
+    Sum,
+    affine,
+    order,
+    product,
+    variable,
+    with_formulas,
+)
 from symcirc.kernel.limits import EDGES, NODES, Limit
 from symcirc.kernel.numbers import stored_rational
 
@@ -39,10 +49,6 @@ class _Product(_Row, tag="product"):
     of: list[int]
 
 
-def _needs(node: Node) -> Sequence[Node]:
-    return (*node.gate.formulas, *node.args) if isinstance(node, Apply) else node.args
-
-
 class Table:
     """Rows being written."""
 
@@ -52,7 +58,7 @@ class Table:
 
     def add(self, root: Node) -> int:
         """The index of the node's row, written now if need be."""
-        for node in order(root, known=self._index, below=_needs):
+        for node in order(root, known=self._index, below=with_formulas):
             self._index[node] = len(self.rows)
             self.rows.append(self._row(node))
         return self._index[root]

@@ -55,9 +55,9 @@ class Meter:
 @contextmanager
 def metered(units: int) -> Iterator[Meter]:
     """A meter whose units also pay for the graph work and the other meters in the block."""
-    meter, allowance = Meter(units), effort.Allowance(int)
-    allowance.limit = Limit("units of work (about a microsecond each) in one step", units)
-    with allowance:
+    meter = Meter(units)
+    limit = Limit("units of work (about a microsecond each) in one step", units)
+    with effort.Allowance(int, limit):
         yield meter
 
 
