@@ -121,6 +121,7 @@ def test_command(saved, tmp_path):
 
     path = saved("0 0 0 0 0 1 0 1 0 0 1 1 0 1 1 0")
     data = json.loads(run(path, "--signs", "--json", "-o", tmp_path / "c.json").stdout)
+    assert json.loads(run(path, "--signs", "--json", "--jobs", 2).stdout) == data
     assert (data["bent"], data["variation"]["upper"], data["norms"]["spectral"]) == (
         True,
         "11/5",

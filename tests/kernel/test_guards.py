@@ -106,3 +106,29 @@ def test_a_gate_without_a_formula_for_large_inputs_is_enclosed():
 
 def test_a_small_positive_input_is_not_mirrored():
     assert fmpq(9, 10) in dominance(f("erf(x/3)"), box("[2, inf)"), "inf", 2, 64).claim.values
+
+
+@pytest.mark.parametrize(
+    ("text", "side", "towards"),
+    [
+        ("tan(pi/2*x)", "[3/4, 1]", "upper"),  # at the pole
+        ("tan(pi/2 + 8*x)", "(0, 1/2]", "lower"),  # across the next one
+        ("tan(pi/2 + sin(x)/x)", "[2, inf)", "inf"),  # through it again and again
+        ("tan(pi/2 + relu(1 - x))", "[2, inf)", "inf"),  # on it throughout
+    ],
+)
+def test_a_pole_of_tan_in_the_cell_is_refused(text, side, towards):
+    with pytest.raises(Rejected):
+        dominance(f(text), box(side), towards, 4, 64)
+
+
+@pytest.mark.parametrize(
+    ("side", "towards", "sign"), [("[3/4, 1)", "upper", 1), ("(1, 5/4]", "lower", -1)]
+)
+def test_tan_beside_a_pole_has_its_sign_and_no_bound(side, towards, sign):
+    g = f("tan(pi/2*x)")
+    found = dominance(g, box(side), towards, 4, 64).claim.values
+    assert (found * fmpq(sign)).above(ZERO, strictly=True) and not found.is_bounded
+    for k in (4, 5, 1000):
+        value = enclose.value(g, (("x", f(f"1 - ({sign})/{k}")),), 128).claim.values
+        assert value.meet(found)

@@ -46,6 +46,15 @@ def test_binary_rounding_is_outward(q, bits):
     assert round_down(q, bits) <= q <= round_up(q, bits)
 
 
+@pytest.mark.parametrize("exponent", [-9000, -8001, -8000, -7999, 7999, 8000, 8001, 70_000])
+@pytest.mark.parametrize("third", [fmpq(1, 3), fmpq(-4, 3)])
+def test_ends_hold_tiny_and_huge_numbers(third, exponent):
+    q = third * fmpq(2) ** exponent
+    with working(64):
+        lower, upper = ends(arb(q))
+    assert lower < q < upper
+
+
 def test_extreme_balls_do_not_abort():
     with working(64):
         lower, upper = ends(arb(-(10**12)).exp())
